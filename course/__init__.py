@@ -1,0 +1,1 @@
+"""Leanwall. Private: the public Python surface is the `leanwall` module."""

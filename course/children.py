@@ -1,0 +1,47 @@
+"""Child processes that cannot outlive their parent.
+
+The parent holds the child's standard input open. However the parent ends, even by SIGKILL, the
+pipe closes and the child sees it.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from typing import IO
+
+Child = subprocess.Popen[bytes]
+
+
+def spawn(
+    module: str, *arguments: str, log: IO[bytes] | None = None, env: Mapping[str, str] | None = None
+) -> Child:
+    # -P: a folder named "course" in the working directory must not shadow the package.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=log,
+        stderr=log,
+        env={**os.environ, **(env or {})},
+        start_new_session=True,  # Ctrl-C goes to the parent, which stops its children in order.
+    )
+
+
+def stop(child: Child, patience: float = 3) -> None:
+    if child.stdin:
+        child.stdin.close()
+    try:
+        child.wait(patience)
+    except subprocess.TimeoutExpired:
+        child.kill()
+        child.wait()
+
+
+def when_parent_ends(action: Callable[[], object]) -> None:
+    def watch() -> None:
+        while os.read(sys.stdin.fileno(), 1):
+            pass
+        action()
+
+    threading.Thread(target=watch, name="parent-watch", daemon=True).start()

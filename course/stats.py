@@ -1,0 +1,22 @@
+"""The two statistics a trial needs. Both are closed forms, too small to load SciPy for."""
+
+from math import comb, sqrt
+from statistics import NormalDist
+
+Z_95 = NormalDist().inv_cdf(0.975)
+
+
+def wilson(passed: int, runs: int) -> tuple[float, float] | None:
+    """The 95% Wilson score interval for a pass rate. None with no runs."""
+    if runs == 0:
+        return None
+    centre = (passed + Z_95**2 / 2) / (runs + Z_95**2)
+    margin = Z_95 * sqrt(passed * (runs - passed) / runs + Z_95**2 / 4) / (runs + Z_95**2)
+    return 0.0 if passed == 0 else centre - margin, 1.0 if passed == runs else centre + margin
+
+
+def exact_paired_p(only_first: int, only_second: int) -> float:
+    """McNemar's exact test, two-sided. Pairs that agree say nothing about a difference."""
+    disagreeing = only_first + only_second
+    tail = sum(comb(disagreeing, k) for k in range(min(only_first, only_second) + 1))
+    return min(1.0, 2 * tail / (1 << disagreeing))
