@@ -1,0 +1,1 @@
+"""Blocks, walls, transcripts and the meter. Plain Python: no Django, and no model."""

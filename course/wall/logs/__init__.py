@@ -1,0 +1,1 @@
+"""Other agents' logs as transcripts, and any transcript as a log."""

@@ -1,0 +1,53 @@
+"""A transcript as OpenAI chat messages, or as a `conversation` block for a lesson."""
+
+import json
+import re
+from dataclasses import replace
+
+from course.wall.blocks import Placement, Wall
+from course.wall.transcript import Transcript
+from course.wall.turns import Turn, turns_of
+from course.wall.wire import Json, to_request
+
+
+def as_chat(transcript: Transcript) -> Json:
+    """Every block in full, in the order it arose, whatever the policy did with it."""
+    constrained = any(iteration.protocol == "constrained" for iteration in transcript.iterations)
+    blocks = (block for block in transcript.blocks if block.kind != "cue")
+    native = (
+        replace(block, text=json.dumps(json.loads(block.text)["arguments"], ensure_ascii=False))
+        if constrained and block.kind == "call"
+        else block
+        for block in blocks
+    )
+    request = to_request(Wall(tuple(Placement(block, "plain", 0) for block in native)))
+    return {"messages": request.messages, **({"tools": request.tools} if request.tools else {})}
+
+
+def as_conversation(transcript: Transcript) -> str:
+    return write_conversation(transcript.title, turns_of(transcript))
+
+
+def write_conversation(title: str, turns: list[Turn]) -> str:
+    body = "\n".join(map(_written, turns))
+    longest = max((len(run) for run in re.findall(r"`+", body)), default=0)
+    fence = "`" * max(3, longest + 1)
+    quotable = " ".join(re.sub(r'["`\\]', "'", title).split())
+    return f'{fence}conversation title="{quotable}"\n{body}\n{fence}\n'
+
+
+def _written(turn: Turn) -> str:
+    size = f" {{tokens={turn.tokens}}}" if turn.tokens else ""
+    text = "".join(
+        re.sub(r"\S(?:.*\S)?", lambda core: f"=={core[0]}==", _escaped(piece), flags=re.DOTALL)
+        if load == "needed"
+        else _escaped(piece)
+        for piece, load in turn.pieces
+    )
+    first, *further = re.split(r"\r\n?|\n", text.strip())
+    return "\n".join([f"{turn.role}{size}: {first}", *(f"  {line}" for line in further)])
+
+
+def _escaped(text: str) -> str:
+    """Only what could be read as a mark or an escape, so that ordinary text stays readable."""
+    return re.sub(r"\\(?=[=\\]|\Z)|\A=|=(?==|\Z)|(?<==)=", lambda found: f"\\{found[0]}", text)

@@ -1,0 +1,179 @@
+"""The meter: how much of each wall was needed, extraneous or missing, and what was read again."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from course.wall.blocks import Placement, Wall
+from course.wall.tokens import Counter, count_tokens
+from course.wall.transcript import Iteration, Need, Transcript
+
+Load = Literal["needed", "extraneous", "unlabelled"]
+Extent = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    load: Load
+    tokens: int
+
+
+@dataclass(frozen=True)
+class MeteredBlock:
+    placement: Placement
+    spans: tuple[Span, ...]
+
+    def tokens(self, load: Load) -> int:
+        return sum(span.tokens for span in self.spans if span.load == load)
+
+    @property
+    def needed(self) -> int:
+        return self.tokens("needed")
+
+
+@dataclass(frozen=True)
+class Missing:
+    label: str
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One wall, held against what its step required."""
+
+    blocks: tuple[MeteredBlock, ...]
+    missing: tuple[Missing, ...]
+    labelled: bool
+
+    @property
+    def tokens(self) -> int:
+        return sum(block.placement.tokens for block in self.blocks)
+
+    @property
+    def needed(self) -> int:
+        return sum(block.needed for block in self.blocks)
+
+    @property
+    def extraneous(self) -> int:
+        return sum(block.tokens("extraneous") for block in self.blocks)
+
+
+def measure(transcript: Transcript, iteration: Iteration, count: Counter = count_tokens) -> Measure:
+    placements = iteration.wall.placements
+    if iteration.needs is None:
+        unlabelled = (MeteredBlock(p, (Span(p.text, "unlabelled", p.tokens),)) for p in placements)
+        return Measure(tuple(unlabelled), (), labelled=False)
+
+    copies: defaultdict[str, list[int]] = defaultdict(list)
+    for index, placement in enumerate(placements):
+        copies[placement.block.id].append(index)
+    needed: defaultdict[int, list[Extent]] = defaultdict(list)
+    missing = []
+    for need in iteration.needs:
+        # A second copy of something needed adds nothing, so only the first that serves counts.
+        for index in copies[need.block]:
+            if extents := locate(need, placements[index]):
+                needed[index] += extents
+                break
+        else:
+            missing.append(Missing(need.label, _size(need, transcript, count)))
+    blocks = (MeteredBlock(p, _split(p, needed[i], count)) for i, p in enumerate(placements))
+    return Measure(tuple(blocks), tuple(missing), labelled=True)
+
+
+def locate(need: Need, placement: Placement) -> list[Extent]:
+    """Where in the placed text the need is met. Empty if it is not."""
+    text = placement.text
+    if need.quotes:
+        return find(need, text)
+    whole = placement.rendering not in ("masked", "summary") and placement.cut is None
+    return [(0, len(text))] if whole else []
+
+
+def find(need: Need, text: str) -> list[Extent]:
+    """The first of the need's quotes in that text, if any is there."""
+    anchor = text.find(need.after)
+    if anchor < 0:
+        return []
+    starts = ((text.find(quote, anchor + len(need.after)), quote) for quote in need.quotes)
+    return sorted((at, at + len(quote)) for at, quote in starts if at >= 0)[:1]
+
+
+def _size(need: Need, transcript: Transcript, count: Counter) -> int:
+    if need.quotes:
+        return min(count(quote) for quote in need.quotes)
+    block = next((block for block in transcript.blocks if block.id == need.block), None)
+    return (block.stated_tokens or count(block.text)) if block else count(need.label)
+
+
+def _split(placement: Placement, needed: list[Extent], count: Counter) -> tuple[Span, ...]:
+    """Needed text is counted; the rest of the block's tokens are shared out by length."""
+    pieces = pieces_of(placement.text, needed)
+    wanted = [count(text) if load == "needed" else 0 for text, load in pieces]
+    others = [len(text) if load == "extraneous" else 0 for text, load in pieces]
+    needed_total = min(sum(wanted), placement.tokens) if any(others) else placement.tokens
+    shares = zip(
+        _share(needed_total, wanted), _share(placement.tokens - needed_total, others), strict=True
+    )
+    return tuple(Span(*piece, a + b) for piece, (a, b) in zip(pieces, shares, strict=True))
+
+
+def pieces_of(text: str, needed: Iterable[Extent]) -> list[tuple[str, Load]]:
+    """The text, cut where needed stretches begin and end."""
+    merged: list[list[int]] = []
+    for start, end in sorted(needed):
+        if merged and not text[merged[-1][1] : start].strip():
+            merged[-1][1] = max(end, merged[-1][1])
+        else:
+            merged.append([start, end])
+    pieces: list[tuple[str, Load]] = []
+    done = 0
+    for start, end in merged:
+        pieces += [(text[done:start], "extraneous"), (text[start:end], "needed")]
+        done = end
+    pieces.append((text[done:], "extraneous"))
+    return [piece for piece in pieces if piece[0]]
+
+
+def _share(total: int, weights: Sequence[int]) -> Iterable[int]:
+    """Whole numbers in proportion to `weights` that add up to `total` exactly."""
+    whole, running, given = sum(weights) or 1, 0, 0
+    for weight in weights:
+        running += weight
+        due = total * running // whole
+        yield due - given
+        given = due
+
+
+@dataclass(frozen=True)
+class Change:
+    """How a wall differs from the one before it."""
+
+    entered: tuple[Placement, ...]
+    altered: tuple[Placement, ...]
+    left: tuple[Placement, ...]
+
+
+def change(before: Wall | None, after: Wall) -> Change:
+    earlier = {(p.block.id, p.repeated): p for p in before.placements} if before else {}
+    entered, altered = [], []
+    for placement in after.placements:
+        was = earlier.pop((placement.block.id, placement.repeated), None)
+        if was is None:
+            entered.append(placement)
+        elif (was.rendering, was.cut) != (placement.rendering, placement.cut):
+            altered.append(placement)
+    return Change(tuple(entered), tuple(altered), tuple(earlier.values()))
+
+
+def reread(transcript: Transcript) -> list[int]:
+    """For each iteration, the tokens that had already stood on an earlier wall."""
+    seen: set[tuple[str, str]] = set()
+    totals = []
+    for iteration in transcript.iterations:
+        placements = iteration.wall.placements
+        totals.append(sum(p.tokens for p in placements if (p.block.id, p.rendering) in seen))
+        seen.update((p.block.id, p.rendering) for p in placements)
+    return totals

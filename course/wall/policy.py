@@ -1,0 +1,119 @@
+"""A policy: the rules that assemble a wall, as small, readable data."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from course.errors import BadInputError
+from course.fields import explain, normalise_keys
+from course.textfiles import read_text
+
+FORMAT = 1
+
+
+def _as_names(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value or ()
+
+
+def _lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Count = Annotated[int, Field(ge=0)]
+Selectors = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+"""Each names a kind of block, one block's id, or a tool (meaning its results)."""
+AnyCase = BeforeValidator(_lowered)
+
+
+class Policy(BaseModel):
+    """The defaults admit everything, in full, for ever."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: Annotated[str, Field(min_length=1, max_length=60)] = "custom"
+
+    # Rendering
+    text: Annotated[Literal["by-tools", "plain", "enhanced"], AnyCase] = "by-tools"
+    results: Annotated[Literal["plain", "brief"], AnyCase] = "plain"
+
+    # Selection: how many of the most relevant to admit. None admits all.
+    documents: Count | None = None
+    chapters: Count | None = None
+    other_documents: Annotated[Literal["omit", "summary"], AnyCase] = "omit"
+    fragments: Count | None = None
+    tools: Count | None = None
+
+    # Placement and lifetime
+    pin: Selectors = ("instruction", "user")
+    place_last: Selectors = ()
+    repeat_last: Selectors = ()
+    never: Selectors = ()
+    mask_after: Count | None = None
+    keep_last: Count | None = None
+    recall: bool = True
+
+    # The wall may take `budget` less `reserve`, which is kept for the reply.
+    budget: Annotated[int, Field(gt=0)] | None = None
+    reserve: Count = 0
+
+    frozen: bool = False
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if both := set(self.pin) & set(self.never):
+            raise ValueError(f'never: "{min(both)}" is also pinned. Remove it from one of the two')
+        if self.budget is not None and self.reserve >= self.budget:
+            raise ValueError("reserve: it must be less than the budget")
+        return self
+
+    @property
+    def limit(self) -> int | None:
+        return None if self.budget is None else self.budget - self.reserve
+
+    @property
+    def offers_recall(self) -> bool:
+        return self.recall and self.mask_after is not None
+
+    def to_json(self) -> dict[str, Any]:
+        rules = self.model_dump(mode="json", exclude_defaults=True)
+        return {"format": FORMAT, "name": self.name, **rules}
+
+    def to_yaml(self) -> str:
+        return yaml.safe_dump(self.to_json(), sort_keys=False, allow_unicode=True)
+
+    @classmethod
+    def from_json(cls, data: object) -> Self:
+        if not isinstance(data, dict):
+            raise BadInputError('A policy is a set of "field: value" lines, like "results: brief".')
+        fields = normalise_keys(data)
+        if str(version := fields.pop("format", FORMAT)) != str(FORMAT):
+            raise BadInputError(
+                f"format: this release reads policy format {FORMAT}, not {version}. "
+                "Upgrade Leanwall."
+            )
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise BadInputError(explain(error, cls)) from error
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """Read a YAML or JSON file. Its name is the policy's, unless it gives one."""
+        file = Path(path)
+        try:
+            # YAML forbids tabs, which JSON and editors allow.
+            data = yaml.safe_load(read_text(file).expandtabs(2))
+            named = {"name": file.stem[:60]} | data if isinstance(data, dict) else data
+            return cls.from_json(named)
+        except yaml.YAMLError as error:
+            mark = getattr(error, "problem_mark", None)
+            place = f"{file}:{mark.line + 1}" if mark else file
+            problem = getattr(error, "problem", "unreadable")
+            raise BadInputError(f"{place}: not valid YAML or JSON ({problem}).") from error
+        except BadInputError as error:
+            raise BadInputError(f"{file}: {error}") from error
+
+    def changed(self, **fields: object) -> Self:
+        return self.from_json(self.to_json() | fields)

@@ -1,0 +1,101 @@
+"""Which documents, chapters, fragments and tools an agent gets, by relevance to its task."""
+
+import re
+from collections import defaultdict
+
+from course.wall.blocks import Wall
+from course.wall.policy import Policy
+from course.wall.slots import Slot
+
+TITLE_WEIGHT = 5
+
+
+def choose_reading(slots: list[Slot], policy: Policy, task: str) -> None:
+    _choose_documents(_admitted(slots, "document"), policy, task)
+    _keep_best(_admitted(slots, "fragment"), policy.fragments, task, "fragments")
+
+
+def choose_tools(slots: list[Slot], policy: Policy, task: str) -> None:
+    if policy.tools is not None or policy.budget is not None:
+        _keep_best(_admitted(slots, "tool"), policy.tools, task, "tools")
+
+
+def reuse(slots: list[Slot], first_wall: Wall) -> None:
+    """The fast path: nothing is ranked, and every agent reads what the first one read."""
+    placed = {p.block.id: p for p in first_wall.placements if not p.repeated}
+    for slot in slots:
+        if slot.block.kind in ("document", "fragment"):
+            if earlier := placed.get(slot.block.id):
+                slot.show(earlier.rendering, f"{earlier.rendering}: frozen at the first call")
+                slot.cut = earlier.cut
+            else:
+                slot.omit("frozen: not on the first wall")
+
+
+def _admitted(slots: list[Slot], kind: str) -> list[Slot]:
+    return [slot for slot in slots if slot.block.kind == kind and slot.admitted]
+
+
+def _keep_best(slots: list[Slot], keep: int | None, task: str, noun: str) -> None:
+    _score(slots, task)
+    if keep is not None:
+        _cut_after(slots, keep, noun)
+
+
+def _cut_after(slots: list[Slot], keep: int, noun: str) -> None:
+    for rank, slot in enumerate(sorted(slots, key=lambda slot: -slot.relevance), 1):
+        standing = f"ranks {rank} of {len(slots)} {noun} for this task"
+        if rank <= keep:
+            slot.note(standing)
+        else:
+            slot.omit(standing)
+
+
+def _choose_documents(slots: list[Slot], policy: Policy, task: str) -> None:
+    """A document is a head block and any chapters, and is as relevant as the best of them."""
+    _score(slots, task)
+    ids = {slot.block.id for slot in slots}
+    chapters: defaultdict[str, list[Slot]] = defaultdict(list)
+    for slot in slots:
+        chapters[slot.block.parent].append(slot)
+    heads = [slot for slot in slots if slot.block.parent not in ids]
+    for head in heads:
+        head.relevance = max(slot.relevance for slot in [head, *chapters[head.block.id]])
+
+    for rank, head in enumerate(sorted(heads, key=lambda slot: -slot.relevance), 1):
+        own = chapters[head.block.id]
+        if policy.documents is None or rank <= policy.documents:
+            if policy.chapters is not None:
+                _cut_after(own, policy.chapters, "chapters")
+            continue
+        standing = f"ranks {rank} of {len(heads)} documents for this task"
+        for chapter in own:
+            chapter.omit(f"its document {standing}")
+        if policy.other_documents == "omit" or head.pinned:
+            head.omit(standing)
+        elif head.block.summary is None:
+            head.wants_summary = True
+            head.omit(f"{standing}, and has no summary yet")
+        else:
+            head.show("summary", f"summary: {standing}")
+
+
+def _score(slots: list[Slot], task: str) -> None:
+    """BM25 against the task, scaled so that the best scores 1."""
+    query = _words(task)
+    if len(slots) < 2 or not query:
+        return
+    from rank_bm25 import BM25Plus  # Brings NumPy, which most pages never need.
+
+    texts = [_words(slot.block.title) * TITLE_WEIGHT + _words(slot.block.text) for slot in slots]
+    if not any(texts):
+        return
+    # BM25Plus keeps a word's weight positive in a corpus of two or three, where Okapi's is zero.
+    scores = BM25Plus(texts, delta=0).get_scores(sorted(set(query)))
+    best = float(scores.max()) or 1.0
+    for slot, score in zip(slots, scores, strict=True):
+        slot.relevance = float(score) / best
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())

@@ -1,0 +1,158 @@
+"""A transcript: blocks, and the iterations that read them."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+from pydantic import TypeAdapter, ValidationError
+
+from course.errors import BadInputError
+from course.wall.blocks import Block, Wall
+from course.wall.packing import pack_walls, unpack_walls
+from course.wall.wire import Json, Protocol, Request, to_request
+
+FORMAT = 1
+
+Outcome = Literal["passed", "failed", "error", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Need:
+    """Ground truth: something one step requires. Only the meter may read it.
+
+    It is met by any of `quotes` in that block, or with no quotes by the whole block.
+    """
+
+    label: str
+    block: str
+    quotes: tuple[str, ...] = ()
+    after: str = ""
+    """Where a quote occurs more than once, the one meant is the first after this text."""
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: str
+    """As the model wrote them, which may not be JSON."""
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    calls: tuple[Call, ...] = ()
+    reasoning: str = ""
+    prompt_tokens: int | None = None
+    """As the provider reported them, by its own tokenizer."""
+    completion_tokens: int | None = None
+    cost: float | None = None
+    """In dollars. None when the price is unknown."""
+    seconds: float | None = None
+    raw: Json = field(default_factory=dict)
+    request_digest: str = ""
+    """Of the request as it was sent, so that the stored wall can be held to it."""
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """One wall, and the one decision made on it."""
+
+    wall: Wall
+    agent: str = ""
+    needs: tuple[Need, ...] | None = None
+    """None when nobody has said what the step needed."""
+    reply: Reply | None = None
+    decision: tuple[str, ...] = ()
+    """The ids of the blocks that the reply became."""
+    protocol: Protocol = "native"
+    parameters: Json = field(default_factory=dict)
+
+    @property
+    def request(self) -> Request:
+        return to_request(self.wall, self.protocol, self.parameters)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    reason: str
+    kind: str = ""
+    """Of a failure: wrong choice, gave up, looped or malformed call. Of an error: its source."""
+    evidence: Need | None = None
+    """The line that would have prevented the failure."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    kind: Literal["scripted", "recorded", "live", "played", "imported"]
+    model: str = ""
+    date: str = ""
+
+    def __str__(self) -> str:
+        kind = "played by a person" if self.kind == "played" else self.kind
+        return " · ".join(filter(None, (kind.capitalize(), self.model, self.date)))
+
+
+@dataclass(frozen=True)
+class Transcript:
+    title: str
+    origin: Origin
+    blocks: tuple[Block, ...] = ()
+    iterations: tuple[Iteration, ...] = ()
+    verdict: Verdict | None = None
+    exhibit: Json = field(default_factory=dict)
+    """The final state of the world, for a page to draw."""
+
+    @property
+    def tokens_read(self) -> int:
+        return sum(iteration.wall.tokens for iteration in self.iterations)
+
+    @property
+    def cost(self) -> float | None:
+        costs = [iteration.reply.cost for iteration in self.iterations if iteration.reply]
+        known = [cost for cost in costs if cost is not None]
+        return sum(known) if known and len(known) == len(costs) else None
+
+    @property
+    def seconds(self) -> float:
+        return sum(it.reply.seconds or 0 for it in self.iterations if it.reply)
+
+    @property
+    def has_agents(self) -> bool:
+        return len({iteration.agent for iteration in self.iterations}) > 1
+
+    def decided(self, iteration: Iteration) -> list[Block]:
+        """What the model said and called on that iteration, and what came back."""
+        made = set(iteration.decision)
+        return [block for block in self.blocks if block.id in made or block.parent in made]
+
+    def to_json(self) -> Json:
+        data: Json = _TRANSCRIPT.dump_python(
+            self, mode="json", exclude_defaults=True, exclude={"iterations": {"__all__": {"wall"}}}
+        )
+        walls = pack_walls([iteration.wall for iteration in self.iterations])
+        for iteration, wall in zip(data.get("iterations", ()), walls, strict=True):
+            iteration["wall"] = wall
+        return {"format": FORMAT, **data}
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        if data.get("format") != FORMAT:
+            raise BadInputError(
+                f"This release reads transcript format {FORMAT}, not {data.get('format')}. "
+                "Upgrade Leanwall."
+            )
+        try:
+            blocks = _BLOCKS.validate_python(data.get("blocks", ()))
+            stored = data.get("iterations", ())
+            walls = unpack_walls((iteration["wall"] for iteration in stored), blocks)
+            iterations = [it | {"wall": wall} for it, wall in zip(stored, walls, strict=True)]
+            whole = data | {"blocks": blocks, "iterations": iterations}
+            transcript: Self = _TRANSCRIPT.validate_python(whole)
+        except (ValidationError, KeyError, TypeError) as error:
+            raise BadInputError(f"The transcript is damaged ({type(error).__name__}).") from error
+        return transcript
+
+
+_TRANSCRIPT: TypeAdapter[Any] = TypeAdapter(Transcript)
+_BLOCKS = TypeAdapter(list[Block])
