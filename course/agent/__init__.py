@@ -1,0 +1,1 @@
+"""The agent loop, what a scenario is, and the gateway to the models."""

@@ -1,0 +1,103 @@
+"""Turn SmolLM2's published safetensors into a quantised GGUF file, without PyTorch."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import gguf
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+from course.agent.embedded.weights import Weights
+
+Tensor = NDArray[Any]
+
+
+def convert(folder: Path, weights: Weights, progress: Callable[[str, int, int], None]) -> Path:
+    shape = _read_json(folder / "config.json")
+    target = folder / "converted.gguf"
+    writer = gguf.GGUFWriter(target, "llama")
+    writer.add_name(weights.title)
+    _describe_network(writer, shape)
+    _describe_tokenizer(writer, folder, shape)
+
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, shape["num_hidden_layers"])
+    tensors = _map_tensors(folder / "model.safetensors")
+    for done, (source_name, stored) in enumerate(tensors.items(), 1):
+        name = names.get_name(source_name, try_suffixes=(".weight",)) or source_name
+        tensor = stored.astype(np.float32)
+        if name.endswith("attn_q.weight"):
+            tensor = _interleave_halves(tensor, shape["num_attention_heads"])
+        elif name.endswith("attn_k.weight"):
+            tensor = _interleave_halves(tensor, shape["num_key_value_heads"])
+        kind = gguf.GGMLQuantizationType[_precision(name, tensor, weights)]
+        writer.add_tensor(name, gguf.quantize(tensor, kind), raw_dtype=kind)
+        progress("Converting", done, len(tensors))
+
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return target
+
+
+def _read_json(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def _map_tensors(path: Path) -> dict[str, Tensor]:
+    """A safetensors file is a length, a JSON index of that length, then the raw numbers."""
+    raw = np.memmap(path, mode="r")
+    start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
+    index = json.loads(raw[8:start].tobytes())
+    index.pop("__metadata__", None)
+    numbers = raw[start:]
+    return {
+        name: numbers[slice(*at["data_offsets"])].view(ml_dtypes.bfloat16).reshape(at["shape"])
+        for name, at in index.items()
+    }
+
+
+def _interleave_halves(tensor: Tensor, heads: int) -> Tensor:
+    """llama.cpp rotates neighbouring rows of a head; the source pairs its two halves."""
+    return tensor.reshape(heads, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
+
+
+def _precision(name: str, tensor: Tensor, weights: Weights) -> str:
+    if tensor.ndim == 1:
+        return "F32"
+    # The embedding doubles as the output layer, where coarse rounding costs the most.
+    return "Q8_0" if name == "token_embd.weight" else weights.quantisation
+
+
+def _describe_network(writer: gguf.GGUFWriter, shape: dict[str, Any]) -> None:
+    writer.add_vocab_size(shape["vocab_size"])
+    writer.add_context_length(shape["max_position_embeddings"])
+    writer.add_embedding_length(shape["hidden_size"])
+    writer.add_feed_forward_length(shape["intermediate_size"])
+    writer.add_block_count(shape["num_hidden_layers"])
+    writer.add_head_count(shape["num_attention_heads"])
+    writer.add_head_count_kv(shape["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(shape["rms_norm_eps"])
+    writer.add_rope_freq_base(shape["rope_theta"])
+    writer.add_rope_dimension_count(shape["hidden_size"] // shape["num_attention_heads"])
+
+
+def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, shape: dict[str, Any]) -> None:
+    tokenizer = _read_json(folder / "tokenizer.json")
+    vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
+    tokens = sorted(vocabulary, key=vocabulary.get)
+    special = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
+    )
+    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
+    writer.add_bos_token_id(shape["bos_token_id"])
+    writer.add_eos_token_id(shape["eos_token_id"])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(_read_json(folder / "tokenizer_config.json")["chat_template"])

@@ -1,0 +1,132 @@
+"""Fetch an embedded model from the Hugging Face hub, resuming where an earlier try stopped."""
+
+import hashlib
+import shutil
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+from filelock import FileLock
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError
+
+from course.agent.embedded.weights import Weights
+from course.errors import LeanwallError
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage in words, how much of it is done, and how much there is."""
+
+SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+PAUSES = (0, 1, 2, 4)
+"""Seconds before each attempt."""
+
+
+class DownloadError(LeanwallError):
+    pass
+
+
+class HubRefusedError(DownloadError):
+    pass
+
+
+@dataclass(frozen=True)
+class Remote:
+    name: str
+    url: str
+    size: int
+    etag: str
+
+
+def pull(weights: Weights, progress: Progress) -> Path:
+    """Make the model's file exist, and return it. It appears whole or not at all."""
+    target = weights.path
+    partial = target.with_suffix(".partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if not target.exists():
+                partial.mkdir(exist_ok=True)
+                _obtain(weights, partial, progress).replace(target)
+                shutil.rmtree(partial)
+    except OSError as error:
+        raise DownloadError(
+            f"Cannot write the model to {target.parent}: {error.strerror or error}. "
+            "Make room there, or set LEANWALL_MODELS to another folder."
+        ) from error
+    return target
+
+
+def _obtain(weights: Weights, folder: Path, progress: Progress) -> Path:
+    try:
+        published = _locate(f"{weights.repository}-GGUF", weights.published_gguf)
+    except HubRefusedError:
+        # Some mirrors carry the original weights but not the publisher's conversion.
+        from course.agent.embedded.convert import convert
+
+        sources = [_locate(weights.repository, name) for name in SOURCE_FILES]
+        for remote in sources:
+            _fetch(remote, folder, progress)
+        return convert(folder, weights, progress)
+    return _fetch(published, folder, progress)
+
+
+def _locate(repository: str, name: str) -> Remote:
+    try:
+        found = get_hf_file_metadata(hf_hub_url(repository, name), timeout=30)
+    except Exception as error:  # The hub client passes on its HTTP library's errors, undeclared.
+        if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
+            raise HubRefusedError(
+                f"The model hub refused {repository} (HTTP {error.response.status_code}). "
+                "Set LEANWALL_MODEL to a .gguf file or a hosted model instead."
+            ) from error
+        raise DownloadError(
+            f"Cannot reach the model hub ({type(error).__name__}). "
+            "Check the network and try again, or set LEANWALL_MODEL to a .gguf file."
+        ) from error
+    return Remote(name, found.location, found.size or 0, found.etag or "")
+
+
+def _fetch(remote: Remote, folder: Path, progress: Progress) -> Path:
+    file = folder / remote.name
+    file.touch()
+    for pause in PAUSES:
+        if file.stat().st_size >= remote.size:
+            break
+        time.sleep(pause)
+        try:
+            _append_the_rest(remote, file, progress)
+        except httpx.HTTPError:
+            continue
+    if file.stat().st_size < remote.size:
+        raise DownloadError(
+            f"The download of {remote.name} was interrupted. Try again: it goes on from here."
+        )
+    if not _is_intact(remote, file):
+        file.unlink()
+        raise DownloadError(f"{remote.name} arrived damaged and was discarded. Try again.")
+    return file
+
+
+def _append_the_rest(remote: Remote, file: Path, progress: Progress) -> None:
+    headers = {"Range": f"bytes={file.stat().st_size}-", "Accept-Encoding": "identity"}
+    with httpx.stream("GET", remote.url, headers=headers, follow_redirects=True, timeout=60) as got:
+        got.raise_for_status()
+        resumed = got.status_code == httpx.codes.PARTIAL_CONTENT
+        with file.open("ab" if resumed else "wb") as out:
+            for chunk in got.iter_bytes():
+                out.write(chunk)
+                progress(
+                    f"Downloading {remote.name} ({remote.size / 1e6:,.0f} MB)",
+                    out.tell(),
+                    remote.size,
+                )
+
+
+def _is_intact(remote: Remote, file: Path) -> bool:
+    # The hub tags a large file with its SHA-256, and a small one with a shorter git hash.
+    if len(remote.etag) != hashlib.sha256().digest_size * 2:
+        return file.stat().st_size == remote.size
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest() == remote.etag

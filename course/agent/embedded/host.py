@@ -1,0 +1,76 @@
+"""Starts the embedded model when it is first needed, and again if it dies."""
+
+import atexit
+import secrets
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from course import children
+from course.agent.faults import ModelError
+from course.agent.models import Model
+
+LOAD_TIMEOUT = 300
+
+
+class Host:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._child: children.Child | None = None
+        self._model: Model | None = None
+        self._address = ""
+        self._key = secrets.token_urlsafe()  # Keeps other programs and web pages off the port.
+
+    @property
+    def is_running(self) -> bool:
+        return self._child is not None and self._child.poll() is None
+
+    def ensure(self, model: Model) -> tuple[str, str]:
+        """The address and key of a server for that model."""
+        with self._lock:
+            if not (self.is_running and self._model == model):
+                self.stop()
+                self._address, self._model = self._start(model), model
+            return self._address, self._key
+
+    def stop(self) -> None:
+        if self._child:
+            children.stop(self._child)
+        self._child = self._model = None
+
+    def _start(self, model: Model) -> str:
+        if not model.is_present:
+            raise ModelError(absence(model))
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            address_file, log_file = Path(folder, "address"), Path(folder, "log")
+            address_file.touch()
+            with log_file.open("wb") as log:
+                self._child = children.spawn(
+                    "course.agent.embedded.server",
+                    str(model.file),
+                    str(address_file),
+                    log=log,
+                    env={"LEANWALL_EMBEDDED_KEY": self._key},
+                )
+            deadline = time.monotonic() + LOAD_TIMEOUT
+            while self.is_running and time.monotonic() < deadline:
+                if (address := address_file.read_text()).endswith("\n"):
+                    return address.strip()
+                time.sleep(0.05)
+            self.stop()
+            last_words = log_file.read_text(errors="replace").strip().rpartition("\n")[2]
+        raise ModelError(
+            f"{model.file} did not load ({last_words[:200]}). Check that it is a whole GGUF file "
+            "and that 4 GB of memory are free."
+        )
+
+
+def absence(model: Model) -> str:
+    if model.weights:
+        return f"{model.title} is not downloaded yet. Run: leanwall model pull"
+    return f"There is no file {model.file}. Check LEANWALL_MODEL."
+
+
+HOST = Host()
+atexit.register(HOST.stop)

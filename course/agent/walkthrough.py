@@ -1,0 +1,28 @@
+"""The walls a run would meet, with no model: the scenario scripts a typical course of steps.
+
+It previews a policy and prices a trial. It has no verdict, since nobody decided anything.
+"""
+
+import json
+from dataclasses import replace
+
+from course.agent import loop
+from course.agent.scenario import Step
+from course.agent.state import Setup, State
+from course.wall.transcript import Call, Origin, Reply, Transcript
+
+
+def walk_through(setup: Setup) -> Transcript:
+    state = loop.start(setup)
+    for step in setup.scenario.walkthrough(state.world, setup.arm.formulation):
+        state = _take(state, step)
+    last = loop.next_iteration(state, summarise=False)
+    transcript = loop.record(state, last, None).transcript
+    return replace(transcript, origin=Origin("scripted"), verdict=None)
+
+
+def _take(state: State, step: Step) -> State:
+    iteration = loop.next_iteration(state, summarise=False)
+    if isinstance(step, str):
+        return loop.act(state, iteration, Reply(step), step, ())
+    return loop.act(state, iteration, Reply(), "", (Call(step[0], json.dumps(step[1])),))

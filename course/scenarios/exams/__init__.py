@@ -1,0 +1,1 @@
+"""Schedule exams, by hand or by stating the problem to a solver."""

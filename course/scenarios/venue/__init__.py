@@ -1,0 +1,1 @@
+"""Book an accessible venue, when the line that matters is one among hundreds."""
