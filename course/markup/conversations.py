@@ -1,0 +1,106 @@
+"""The `conversation` fence: a scripted transcript, one turn a line."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from course.errors import unknown
+from course.markup.lesson import Conversation
+from course.markup.options import unquoted
+from course.markup.source import Source
+from course.wall.meter import Extent
+from course.wall.turns import ROLES, Role, Turn
+
+TURN = re.compile(r"([A-Za-z][\w -]{0,30}?)\s*(?:\{([^}]*)\})?\s*: ?(.*)")
+ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*("[^"]*"|'[^']*'|[“„][^”“]*[”“]|‘[^’]*’|[^\s}]+)""")
+# A mark hugs its text, so that `a == b` is left alone. `\=` is a plain equals sign.
+MARK_OR_ESCAPE = re.compile(r"\\([=\\])|==(?=\S)((?:\\.|[^\\]){1,4000}?)(?<=\S)==", re.DOTALL)
+ESCAPE = re.compile(r"\\([=\\])")
+
+
+@dataclass
+class _Draft:
+    role: Role | None
+    line: int
+    attributes: dict[str, str]
+    lines: list[str] = field(default_factory=list)
+
+
+def read_conversation(header: str, body: str, line: int, source: Source) -> Conversation:
+    attributes = _attributes(header, ("id", "title", "beside"), line, source)
+    title = attributes.get("title") or f"Conversation {len(source.conversations) + 1}"
+    if id := attributes.get("id", ""):
+        source.claim(id, line)
+    else:
+        id = source.fresh_id(title, line)
+    beside = attributes.get("beside", "")
+    if beside and beside not in source.conversations:
+        source.error(line, unknown("earlier conversation", beside, source.conversations))
+    drafts = _drafts(body, line + 1, source)
+    if not drafts:
+        source.error(line, 'This conversation is empty. Start with a line like "user: Hello".')
+    turns = tuple(_turns(drafts, source))
+    conversation = Conversation(id, title, turns, source.price, source.conversations.get(beside))
+    source.conversations.setdefault(id, conversation)
+    return conversation
+
+
+def _attributes(text: str, known: Collection[str], line: int, source: Source) -> dict[str, str]:
+    found = {key.lower(): unquoted(value) for key, value in ATTRIBUTE.findall(text)}
+    for key in found.keys() - set(known):
+        source.error(line, unknown("attribute", key, known))
+    if stray := ATTRIBUTE.sub("", text).strip(" \t{},"):
+        source.error(line, f'Expected name="value", not "{stray}". Quote a value with spaces.')
+    return found
+
+
+def _drafts(body: str, first_line: int, source: Source) -> list[_Draft]:
+    drafts: list[_Draft] = []
+    for number, line in enumerate(body.split("\n"), first_line):
+        if drafts and (not line or line[0].isspace()):
+            drafts[-1].lines.append(re.sub(r"^(\t|[ \xa0]{1,2})", "", line))
+        elif match := TURN.fullmatch(line.lstrip()):
+            name = re.sub(r"[ -]", "_", match[1].lower())
+            role = next((role for role in ROLES if role == name), None)
+            if role is None:
+                source.error(number, unknown("role", match[1], ROLES))
+            attributes = _attributes(match[2] or "", ("tokens", "missing"), number, source)
+            drafts.append(_Draft(role, number, attributes, [match[3]]))
+        elif line.strip():
+            source.error(number, 'Start a turn with its role ("user:"), or indent a further line.')
+    return drafts
+
+
+def _turns(drafts: list[_Draft], source: Source) -> Iterator[Turn]:
+    unanswered = 0
+    for draft in drafts:
+        # A misspelt role may have been a call, and one mistake should make one error.
+        unanswered += draft.role in ("tool_use", None)
+        if draft.role == "tool_result":
+            if not unanswered:
+                source.error(draft.line, "This tool_result has no tool_use before it.")
+            unanswered = max(0, unanswered - 1)
+        if draft.role:
+            text, marks = _unmark("\n".join(draft.lines).strip())
+            missing = draft.attributes.get("missing", "")
+            yield Turn(draft.role, text, marks, _size(draft, source), missing)
+
+
+def _size(draft: _Draft, source: Source) -> int | None:
+    if (stated := draft.attributes.get("tokens")) is None:
+        return None
+    if re.fullmatch(r"[1-9]\d{0,7}", digits := re.sub(r"[,_]", "", stated), re.ASCII):
+        return int(digits)
+    source.error(draft.line, f'tokens must be a whole number above zero, not "{stated}".')
+    return None
+
+
+def _unmark(written: str) -> tuple[str, tuple[Extent, ...]]:
+    text, marks, done = "", [], 0
+    for match in MARK_OR_ESCAPE.finditer(written):
+        text += written[done : match.start()]
+        inner = match[1] or ESCAPE.sub(r"\1", match[2])
+        if match[2]:
+            marks.append((len(text), len(text) + len(inner)))
+        text, done = text + inner, match.end()
+    return text + written[done:], tuple(marks)

@@ -1,0 +1,99 @@
+"""Our Markdown: CommonMark with tables, plus `///` blocks, `==marks==` and maths."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+BLOCK_OPENING = re.compile(r"/{3,}\s*([^\s|/]+)\s*(?:\|(.*))?")
+BLOCK_CLOSING = re.compile(r"/{3,}")
+FENCE = re.compile(r"`{3,}|~{3,}")
+MARK = re.compile(r"==(?=[^\s=])(.{0,2000}?[^\s=])==")
+MATHS = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
+
+
+def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """`/// name | Title` up to its `///`. What is inside is kept raw, for the block to read."""
+    opening = BLOCK_OPENING.fullmatch(_line(state, start))
+    if not opening or state.is_code_block(start):
+        return False
+    if not silent:
+        closing = _closing_line(state, start, end)
+        token = state.push("block", "", 0)
+        token.info, token.map = opening[1].lower(), [start, closing]
+        token.meta = {"title": (opening[2] or "").strip(), "closed": closing < end}
+        token.content = state.getLines(start + 1, closing, state.blkIndent, False)
+        state.line = min(closing + 1, end)
+    return True
+
+
+def _closing_line(state: StateBlock, start: int, end: int) -> int:
+    depth, fence = 1, ""
+    for number in range(start + 1, end):
+        line = _line(state, number)
+        if fence:
+            fence = "" if line.startswith(fence) and not line.strip(fence[0]) else fence
+        elif opened := FENCE.match(line):
+            fence = opened[0]
+        elif BLOCK_OPENING.fullmatch(line):
+            depth += 1
+        elif BLOCK_CLOSING.fullmatch(line) and (depth := depth - 1) == 0:
+            return number
+    return end
+
+
+def _line(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] : state.eMarks[number]].strip()
+
+
+def _mark(state: StateInline, silent: bool) -> bool:
+    match = MARK.match(state.src, state.pos, state.posMax)
+    if match and not silent:
+        state.push("mark_open", "mark", 1)
+        state.push("text", "", 0).content = match[1]
+        state.push("mark_close", "mark", -1)
+    state.pos = match.end() if match else state.pos
+    return bool(match)
+
+
+def _maths(state: StateInline, silent: bool) -> bool:
+    match = MATHS.match(state.src, state.pos, state.posMax)
+    if match and not silent:
+        token = state.push("maths", "", 0)
+        token.content, token.info = match[1] or match[2], "inline" if match[1] else "block"
+    state.pos = match.end() if match else state.pos
+    return bool(match)
+
+
+def _render_maths(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    from latex2mathml.converter import convert
+
+    try:
+        return convert(tokens[index].content, display=tokens[index].info)
+    except Exception:  # The converter has a dozen unrelated exceptions for faulty LaTeX.
+        return f"<code>{escape(tokens[index].content)}</code>"
+
+
+def highlighted_lines(code: str, language: str) -> list[str]:
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
+    try:
+        html = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    except ClassNotFound:
+        html = escape(code)
+    return html.splitlines(keepends=True)
+
+
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+MARKDOWN.block.ruler.before("fence", "block", _block, {"alt": ["paragraph", "blockquote", "list"]})
+MARKDOWN.inline.ruler.before("escape", "maths", _maths)
+MARKDOWN.inline.ruler.before("emphasis", "mark", _mark)
+MARKDOWN.add_render_rule("maths", _render_maths)

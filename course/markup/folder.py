@@ -1,0 +1,86 @@
+"""A folder of lessons: finding the files, and the rules that span them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from course.errors import BadInputError
+from course.markup.lesson import Lesson, Module
+from course.markup.options import Options, read_options
+from course.markup.parse import parse_lesson
+from course.markup.source import Problem, Source
+from course.textfiles import read_text
+
+MODULE_FILE = "module.yaml"
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """What one file gave. `lesson` is None only if the file could not be read at all."""
+
+    lesson: Lesson | None
+    source: Source
+
+    @property
+    def is_sound(self) -> bool:
+        return all(problem.severity != "error" for problem in self.source.problems)
+
+
+class ModuleOptions(Options):
+    title: str = ""
+
+
+def lesson_files(root: Path) -> list[Path]:
+    """In course order. Names that start with "." or "_", and READMEs, are not lessons."""
+    if not root.is_dir():
+        raise BadInputError(f"There is no course folder at {root}.")
+    found = [
+        file
+        for file in (*root.glob("*"), *root.glob("*/*"))
+        if file.suffix.lower() == ".md"
+        and not any(part.startswith((".", "_")) for part in file.relative_to(root).parts)
+    ]
+    lessons = [file for file in found if file.stem.lower() != "readme"] or found
+    return sorted(lessons, key=lambda file: [_numbered(p) for p in file.relative_to(root).parts])
+
+
+def compile_lesson(file: Path, root: Path) -> Compiled:
+    source = Source(file, root)
+    try:
+        return Compiled(parse_lesson(read_text(file), source, _module(source)), source)
+    except BadInputError as error:
+        source.error(1, str(error))
+        return Compiled(None, source)
+
+
+def clashes(compiled: Iterable[Compiled]) -> Iterator[Problem]:
+    """Slugs and the ids of exercises and labs must be unique, as learners' work hangs on them."""
+    first_use: dict[tuple[str, str], Path] = {}
+    for item in compiled:
+        names = [("id", id, line) for id, line in item.source.course_ids.items()]
+        for what, name, line in [("slug", item.lesson.slug, 1), *names] if item.lesson else ():
+            if (first := first_use.setdefault((what, name), item.source.file)) != item.source.file:
+                message = f'The {what} "{name}" is repeated: {first.name} has it already.'
+                yield Problem(str(item.source.file), line, "error", message)
+
+
+def problems_of(compiled: list[Compiled]) -> list[Problem]:
+    return sorted({*clashes(compiled), *(p for item in compiled for p in item.source.problems)})
+
+
+def _numbered(name: str) -> tuple[int, str]:
+    match = re.match(r"(\d+)[-_. ]*(.*)", name)
+    return (int(match[1]), match[2]) if match else (-1, name)
+
+
+def _module(lesson: Source) -> Module:
+    folder = lesson.file.parent
+    if folder == lesson.root:
+        return Module()
+    number, name = _numbered(folder.name)
+    title = re.sub(r"[-_]+", " ", name).capitalize()
+    if (file := folder / MODULE_FILE).is_file():
+        source = Source(file, lesson.root, lesson.problems)
+        title = read_options(ModuleOptions, read_text(file).split("\n"), 1, source).title or title
+    return Module(None if number < 0 else number, title)

@@ -1,0 +1,137 @@
+"""What a lesson is made of."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar, Literal, TypeVar
+
+from course.agent.scenario import Scenario
+from course.agent.state import Arm
+from course.markup.sanitise import sanitise
+from course.wall.policy import Policy
+from course.wall.transcript import Transcript
+from course.wall.turns import Price, Turn, script
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stretch of ordinary Markdown. A slide may end between any two of its parts."""
+
+    template: ClassVar = "passage"
+    kind: Literal["prose", "heading", "list", "table", "code", "figure"]
+    parts: tuple[str, ...]
+    opening: str = ""
+    closing: str = ""
+
+    @cached_property
+    def html(self) -> str:
+        return sanitise(self.opening + "".join(self.parts) + self.closing)
+
+
+@dataclass(frozen=True)
+class Conversation:
+    template: ClassVar = "conversation"
+    id: str
+    title: str
+    turns: tuple[Turn, ...]
+    price: Price | None = None
+    beside: "Conversation | None" = None
+    """An earlier conversation that this one is compared with."""
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        return script(self.title, self.turns, self.price)
+
+
+@dataclass(frozen=True)
+class Box:
+    template: ClassVar = "box"
+    kind: str
+    title: str
+    body: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Notes:
+    """For the presenter. Only staff are sent them."""
+
+    template: ClassVar = "notes"
+    body: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    template: ClassVar = "worksheet"
+    id: str
+    title: str
+    body: tuple[Passage, ...]
+    points: float = 0
+    rubric: tuple[str, ...] = ()
+    answer: tuple[Passage, ...] = ()
+    """The worked answer, shown after submitting."""
+
+
+@dataclass(frozen=True)
+class Lab:
+    template: ClassVar = "lab"
+    id: str
+    title: str
+    body: tuple[Passage, ...]
+    scenario: Scenario
+    arms: tuple[Arm, ...]
+    dials: Mapping[str, int]
+    seed: int = 1
+    policies: Mapping[str, Policy] = field(default_factory=dict)
+    """The lesson's own, beyond the scenario's."""
+
+
+Element = Passage | Conversation | Box | Notes | Worksheet | Lab
+E = TypeVar("E", bound=Element)
+
+
+def html_of(passages: Iterable[Passage]) -> str:
+    return "".join(passage.html for passage in passages)
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    """Empty for what comes before the first heading."""
+    elements: tuple[Element, ...]
+
+
+@dataclass(frozen=True, order=True)
+class Module:
+    number: int | None = None
+    title: str = ""
+
+    def __str__(self) -> str:
+        numbered = "" if self.number is None else f"Module {self.number}"
+        return ": ".join(filter(None, (numbered, self.title)))
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    slug: str
+    file: Path
+    title: str
+    module: Module
+    sections: tuple[Section, ...]
+    kind: str = ""
+    minutes: int | None = None
+    outcomes: tuple[str, ...] = ()
+    summary: str = ""
+    start_here: str = ""
+    """The id of the conversation that opens the course's five-minute path."""
+    files: frozenset[str] = frozenset()
+    """The images and other files it links to, by their paths in the course folder."""
+
+    def all(self, kind: type[E]) -> Iterator[E]:
+        for section in self.sections:
+            yield from (element for element in section.elements if isinstance(element, kind))
+
+    @cached_property
+    def conversations(self) -> dict[str, Conversation]:
+        return {conversation.id: conversation for conversation in self.all(Conversation)}

@@ -1,0 +1,104 @@
+"""The `key: value` lines of front matter and of blocks, read as people type them."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from course.errors import unknown
+from course.fields import normalise_keys
+from course.markup.source import Source
+
+QUOTES = "\"'“”‘’„"
+KEY_LINE = re.compile(r"([A-Za-z][\w -]*?)\s*:(.*)")
+
+
+def unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES else text
+
+
+def _as_list(value: object) -> object:
+    items = value.strip("[]").split(",") if isinstance(value, str) else value
+    if not isinstance(items, list):
+        return items or ()
+    return [text for item in items if (text := unquoted(_as_text(item)))]
+
+
+def _as_text(item: object) -> str:
+    """YAML takes a list item with a colon in it for a mapping."""
+    if isinstance(item, dict):
+        return ", ".join(f"{key}: {value}" for key, value in item.items())
+    return str(item)
+
+
+def _leading_number(value: object) -> object:
+    if isinstance(value, str) and (number := re.fullmatch(r"(\d+)(?:\s*[A-Za-z]+\.?)?", value)):
+        return number[1]
+    return value
+
+
+Words = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+WithUnit = BeforeValidator(_leading_number)
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+T = TypeVar("T", bound=Options)
+
+
+def read_options(model: type[T], lines: Sequence[str], first_line: int, source: Source) -> T:
+    """A faulty key is reported on its own line and left at its default, so reading goes on."""
+    values: dict[str, Any] = {}
+    line_of: dict[str, int] = {}
+    for key, line, text in _entries(lines, first_line, source):
+        if key not in model.model_fields:
+            source.warn(line, unknown("key", key, model.model_fields))
+            continue
+        is_text = model.model_fields[key].annotation is str
+        value = _text(text) if is_text else _structure(text)
+        if value is not None:
+            values[key], line_of[key] = value, line
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        for fault in error.errors():
+            key = str(fault["loc"][0])
+            place = ".".join(str(step) for step in fault["loc"])
+            source.error(line_of[key], f"{place}: {fault['msg']}.")
+            values.pop(key, None)
+    return model.model_validate(values)
+
+
+def _entries(lines: Sequence[str], first_line: int, source: Source) -> list[tuple[str, int, str]]:
+    entries: list[tuple[str, int, str]] = []
+    for number, line in enumerate((line.expandtabs(4) for line in lines), first_line):
+        if match := KEY_LINE.fullmatch(line):
+            (key,) = normalise_keys({match[1]: None})
+            entries.append((key, number, match[2]))
+        elif not line.strip() or line.startswith("#"):
+            continue
+        elif entries and line[0] in " -":
+            key, start, text = entries[-1]
+            entries[-1] = (key, start, f"{text}\n{line}")
+        else:
+            source.error(number, 'Expected "key: value".')
+    return entries
+
+
+def _text(text: str) -> str:
+    """Taken as typed, so that a colon or a # in an unquoted title is just part of it."""
+    if text.strip().startswith(('"', "'", ">", "|")) and isinstance(read := _structure(text), str):
+        return unquoted(read) if read == text.strip() else read.strip()
+    return unquoted(" ".join(text.split()))
+
+
+def _structure(text: str) -> object:
+    try:
+        return yaml.safe_load(f"value: {text}")["value"]
+    except (yaml.YAMLError, ValueError, RecursionError):
+        return text.strip()

@@ -1,0 +1,92 @@
+"""One lesson file to a lesson. Reading never stops at a problem, so one pass finds them all."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from course.errors import unknown
+from course.markup.blocks import read_block
+from course.markup.conversations import read_conversation
+from course.markup.lesson import Element, Lesson, Module, Section
+from course.markup.options import KEY_LINE, Options, WithUnit, Words, read_options
+from course.markup.passages import Node, nodes, passage, plain_text
+from course.markup.source import Source, slug_of
+from course.wall.turns import Price
+
+FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n)(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+CONVERSATION = re.compile(r"\s*conversation\b(.*)", re.IGNORECASE)
+
+
+class FrontMatter(Options):
+    title: str = ""
+    summary: str = ""
+    kind: str = ""
+    minutes: Annotated[int, WithUnit, Field(gt=0)] | None = None
+    outcomes: Words = ()
+    price: Price | None = None
+    start_here: str = ""
+
+
+def parse_lesson(text: str, source: Source, module: Module) -> Lesson:
+    front, body_starts = _front_matter(text, source)
+    source.price = front.price
+    body = list(nodes(text[body_starts:], text.count("\n", 0, body_starts) + 1, source))
+    title = front.title
+    heading = next((node for node in body if node.tree.tag == "h1"), None)
+    if heading and title in ("", plain_text(heading.tree)):
+        title = plain_text(heading.tree)
+        body.remove(heading)
+    if not title:
+        source.error(
+            1, 'This lesson has no title. Add "title:" to its front matter, or a # heading.'
+        )
+
+    sections = _sections(body, source)
+    for anchor, line in source.anchors:
+        if anchor and anchor not in source.ids:
+            source.error(line, f"Dead link. {unknown('anchor', anchor, source.ids)}")
+    if front.start_here and front.start_here not in source.conversations:
+        source.error(
+            1, f"start_here: {unknown('conversation', front.start_here, source.conversations)}"
+        )
+    return Lesson(
+        slug=slug_of(source.file),
+        file=source.file,
+        title=title,
+        module=module,
+        sections=sections,
+        kind=front.kind.lower(),
+        minutes=front.minutes,
+        outcomes=front.outcomes,
+        summary=front.summary,
+        start_here=front.start_here,
+        files=frozenset(source.files),
+    )
+
+
+def _front_matter(text: str, source: Source) -> tuple[FrontMatter, int]:
+    match = FRONT_MATTER.match(text)
+    lines = match[2].split("\n") if match else []
+    if not match or not any(KEY_LINE.fullmatch(line) for line in lines):
+        return FrontMatter(), 0
+    return read_options(FrontMatter, lines, match[1].count("\n") + 1, source), match.end()
+
+
+def _sections(body: list[Node], source: Source) -> tuple[Section, ...]:
+    drafts: list[tuple[str, str, list[Element]]] = [("opening", "", [])]
+    for node in body:
+        if node.tree.tag in ("h1", "h2"):
+            title = plain_text(node.tree)
+            drafts.append((source.fresh_id(title, node.line), title, []))
+        elif element := _element(node, source):
+            drafts[-1][2].append(element)
+    return tuple(Section(id, title, tuple(held)) for id, title, held in drafts if title or held)
+
+
+def _element(node: Node, source: Source) -> Element | None:
+    if node.tree.type == "block":
+        return read_block(node, source)
+    if node.tree.type == "fence" and (header := CONVERSATION.match(node.tree.info)):
+        return read_conversation(header[1], node.tree.content, node.line, source)
+    return passage(node, source)

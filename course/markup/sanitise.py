@@ -1,0 +1,25 @@
+"""A lesson may hold HTML, but never anything that runs."""
+
+import nh3
+
+MATHML = (
+    "math mrow mi mn mo ms mtext mspace mfrac msqrt mroot mstyle mpadded mphantom menclose "
+    "msub msup msubsup munder mover munderover mtable mtr mtd"
+)
+
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | {"section", *MATHML.split()},
+    attributes={
+        **nh3.ALLOWED_ATTRIBUTES,
+        "*": {"class", "title", "lang"},
+        "math": {"display"},
+        "mo": {"stretchy", "fence", "form"},
+        "mi": {"mathvariant"},
+        "pre": {"tabindex"},
+        **{f"h{level}": {"id"} for level in range(3, 7)},
+    },
+)
+
+
+def sanitise(html: str) -> str:
+    return _CLEANER.clean(html)

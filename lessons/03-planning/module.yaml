@@ -1,0 +1,1 @@
+title: Planning, Context & Multi-agent Systems
