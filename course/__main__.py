@@ -1,0 +1,3 @@
+from course.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The compiled course, kept in step with its files."""

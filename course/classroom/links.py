@@ -1,0 +1,37 @@
+"""One-time sign-in links: how the owner gets in, and how anyone does without their password."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.urls import reverse
+from django.utils import timezone
+
+from course.classroom.models import OWNER, SignInLink, User
+
+LIFETIME = timedelta(days=1)
+
+
+def owner() -> User:
+    first_time = {"is_staff": True, "is_superuser": True, "password": make_password(None)}
+    return User.objects.get_or_create(username=OWNER, defaults=first_time)[0]
+
+
+def issue(user: User) -> str:
+    """The path of a new link."""
+    now, token = timezone.now(), secrets.token_urlsafe(24)
+    SignInLink.objects.filter(expires_at__lt=now).delete()
+    SignInLink.objects.create(digest=_digest(token), user=user, expires_at=now + LIFETIME)
+    return reverse("sign-in-link", args=[token])
+
+
+def redeem(token: str) -> User | None:
+    unspent = SignInLink.objects.filter(digest=_digest(token), expires_at__gt=timezone.now())
+    link = unspent.select_related("user").first()
+    # Of two requests at once, only one deletes the row.
+    return link.user if link and unspent.delete()[0] and link.user.is_active else None
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,0 +1,105 @@
+"""Run one agent on one world, and show each wall it read."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from course.cli.output import add_format, counted, report, tell
+from course.cli.setups import add_setup_options, arm_of, drive, setup_of
+
+if TYPE_CHECKING:
+    from course.agent.state import State
+    from course.wall.transcript import Iteration, Transcript
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_setup_options(parser)
+    parser.add_argument(
+        "--wall", required=True, metavar="NAME_OR_FILE", help="crowded, lean, or a policy file"
+    )
+    parser.add_argument("--formulation", metavar="NAME", help="by default, the scenario's first")
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="which world")
+    parser.add_argument("--budget", type=int, metavar="TOKENS", help="the most a wall may hold")
+    add_format(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from course.agent.state import Arm
+    from course.scenarios import scenario_named
+
+    scenario = scenario_named(arguments.scenario)
+    arm = arm_of(scenario, arguments.wall)
+    policy = arm.policy
+    if arguments.budget is not None:
+        policy = policy.changed(budget=arguments.budget, reserve=0)
+    arm = Arm.of(scenario, policy, arguments.formulation or arm.formulation)
+
+    shown = 0
+    for state in drive(setup_of(arguments, scenario, arm, arguments.seed)):
+        transcript = state.transcript
+        if arguments.format == "text":
+            for number, iteration in enumerate(transcript.iterations[shown:], shown + 1):
+                print(_line(number, transcript, iteration), flush=True)
+        shown = len(transcript.iterations)
+
+    document = _document(state)
+    broke = document["outcome"] == "error"
+    if broke:
+        tell(f"leanwall: {document['reason']}")
+    if arguments.format == "json" or not broke:
+        report(arguments, document, _ending(transcript, document))
+    return int(broke)
+
+
+def _line(number: int, transcript: Transcript, iteration: Iteration) -> str:
+    from course.wall.meter import measure
+    from course.wall.turns import turn_of
+
+    found = measure(transcript, iteration)
+    made = (turn_of(block).text for block in transcript.blocks if block.id in iteration.decision)
+    decision = " ".join("; ".join(made).split()) or "a summary"
+    return (
+        f"{number:>2}. {iteration.agent}: {found.tokens:,} tokens ({found.needed:,} needed, "
+        f"{found.extraneous:,} extraneous, {len(found.missing)} missing) -> {decision[:200]}"
+    )
+
+
+def _ending(transcript: Transcript, document: dict[str, Any]) -> str:
+    kind = f" ({document['kind']})" if document["kind"] else ""
+    return (
+        f"{document['outcome']}{kind}: {document['reason']}\n"
+        f"{transcript.tokens_read:,} tokens read (counted) in "
+        f"{counted(len(transcript.iterations), 'iteration')}, on {transcript.origin.model}."
+    )
+
+
+def _document(state: State) -> dict[str, Any]:
+    transcript, verdict = state.transcript, state.verdict
+    assert verdict is not None
+    return {
+        **state.setup.to_json(),
+        "outcome": verdict.outcome,
+        "kind": verdict.kind,
+        "reason": verdict.reason,
+        "tokens_read": transcript.tokens_read,
+        "cost": transcript.cost,
+        "iterations": [_iteration(transcript, iteration) for iteration in transcript.iterations],
+    }
+
+
+def _iteration(transcript: Transcript, iteration: Iteration) -> dict[str, Any]:
+    from course.wall.meter import measure
+
+    found = measure(transcript, iteration)
+    return {
+        "agent": iteration.agent,
+        "wall_tokens": found.tokens,
+        "needed_tokens": found.needed,
+        "extraneous_tokens": found.extraneous,
+        "missing": [missing.label for missing in found.missing],
+        "sections": iteration.wall.tokens_by_section,
+        "request": iteration.request.to_json(),
+        "reply": asdict(iteration.reply) if iteration.reply else None,
+    }

@@ -1,0 +1,86 @@
+"""Check this installation, and say how to mend what is wrong. It calls no model."""
+
+import os
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from course import config
+from course.cli.output import add_format, counted, report
+from course.errors import LeanwallError
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_format(parser)
+
+
+def run(arguments: Namespace) -> int:
+    checks: dict[str, Callable[[], str]] = {
+        "python": lambda: sys.version.split()[0],
+        "data": _data,
+        "database": _database,
+        "lessons": _lessons,
+        "model": _model,
+    }
+    results = []
+    for name, check in checks.items():
+        try:
+            results.append({"name": name, "ok": True, "detail": check()})
+        except LeanwallError as error:
+            results.append({"name": name, "ok": False, "detail": str(error)})
+    lines = (f"{'ok' if r['ok'] else 'PROBLEM':<8}{r['name']:<10}{r['detail']}" for r in results)
+    healthy = all(result["ok"] for result in results)
+    report(arguments, {"ok": healthy, "checks": results}, "\n".join(lines))
+    return 0 if healthy else 1
+
+
+def _data() -> str:
+    folder = config.data_folder()
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise LeanwallError(f"Cannot write to {nearest}. Set LEANWALL_DATA to another folder.")
+    return f"{folder} ({shutil.disk_usage(nearest).free / 1e9:.1f} GB free)"
+
+
+def _database() -> str:
+    from django.db import DatabaseError, connection
+
+    from course import startup, storage
+
+    if not config.setting("DATABASE_URL") and not (config.data_folder() / storage.SQLITE).exists():
+        return "none yet; `leanwall serve` makes it"
+    startup.start_django()
+    try:
+        pending = startup.pending_migrations()
+    except DatabaseError as error:
+        raise startup.unusable(error) from error
+    state = f"{counted(pending, 'migration')} to apply at the next start" if pending else "current"
+    return f"{connection.display_name}, {state}"
+
+
+def _lessons() -> str:
+    from course.markup.folder import compile_lesson, lesson_files
+
+    root = config.lessons_folder()
+    compiled = [compile_lesson(file, root) for file in lesson_files(root)]
+    if faulty := sum(not item.is_sound for item in compiled):
+        raise LeanwallError(f"{counted(faulty, 'lesson')} with errors. Run: leanwall lint")
+    return f"{counted(len(compiled), 'lesson')} in {root}"
+
+
+def _model() -> str:
+    from course.agent import gateway
+    from course.agent.embedded.host import absence
+    from course.agent.models import Model
+
+    model = Model(config.model_name())
+    if model.file is None:
+        if missing := gateway.missing_keys(model):
+            raise LeanwallError(f"{model.title} needs {' and '.join(missing)} to be set.")
+        return f"{model.title}, hosted. To try it: leanwall agent venue --wall lean"
+    if model.is_present:
+        return f"{model.title} at {model.file}"
+    if model.weights:  # Not a fault: all but live runs works without it.
+        return absence(model)
+    raise LeanwallError(absence(model))

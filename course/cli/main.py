@@ -1,0 +1,52 @@
+"""The list of commands, and the one place where an error becomes a line and an exit status."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from course.errors import BadInputError, LeanwallError
+
+COMMANDS = (
+    "serve",
+    "worker",
+    "sign-in",
+    "agent",
+    "trial",
+    "inspect",
+    "record",
+    "lint",
+    "model",
+    "doctor",
+)
+INTERRUPTED = 130
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See: {self.prog} --help\n")
+
+
+def build_parser() -> Parser:
+    """Each command is a module with a docstring, `configure(parser)` and `run(arguments)`."""
+    parser = Parser(prog="leanwall", description="A course and a lab for context engineering.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        module = import_module(f"course.cli.{name.replace('-', '_')}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+    except LeanwallError as error:
+        print(f"leanwall: {error}", file=sys.stderr)
+        return 2 if isinstance(error, BadInputError) else 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status

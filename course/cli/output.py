@@ -1,0 +1,21 @@
+"""Results go to standard output, as text or one JSON document. All else goes to standard error."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+
+def add_format(parser: ArgumentParser) -> None:
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="how to print")
+
+
+def report(arguments: Namespace, document: object, text: str) -> None:
+    print(json.dumps(document, indent=2) if arguments.format == "json" else text)
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,67 @@
+"""The options that say what to run, and running it in this process."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from course import config
+from course.cli.model import fetch
+from course.errors import BadInputError
+
+if TYPE_CHECKING:
+    from course.agent.scenario import Scenario
+    from course.agent.state import Arm, Setup, State
+
+
+def add_setup_options(parser: ArgumentParser) -> None:
+    parser.add_argument("scenario", metavar="SCENARIO", help="venue, exams or editor")
+    parser.add_argument("--model", metavar="M", help="by default, LEANWALL_MODEL")
+    parser.add_argument(
+        "--dial",
+        action="append",
+        default=[],
+        metavar="NAME=N",
+        help="turn one of the scenario's dials, like pages=9",
+    )
+
+
+def arm_of(scenario: Scenario, wall: str) -> Arm:
+    """`wall` is an arm's name, or a policy file with an optional `+formulation`."""
+    from course.agent.state import Arm
+    from course.wall.policy import Policy
+
+    file, _, formulation = (wall, "", "") if Path(wall).is_file() else wall.partition("+")
+    is_named = file in scenario.walls
+    if not is_named and (Path(file).is_file() or Path(file).suffix):
+        return Arm.of(scenario, Policy.load(file), formulation)
+    return Arm.parse(scenario, wall)
+
+
+def setup_of(arguments: Namespace, scenario: Scenario, arm: Arm, seed: int) -> Setup:
+    from course.agent.models import Model
+    from course.agent.state import Setup
+
+    dials = {}
+    for setting in arguments.dial:
+        name, _, value = setting.partition("=")
+        if not value.isdecimal():
+            raise BadInputError(f'--dial takes NAME=NUMBER, like pages=9, not "{setting}".')
+        dials[name] = int(value)
+    model = Model(arguments.model or config.model_name())
+    return Setup(scenario, arm, seed, scenario.settle_dials(dials), model)
+
+
+def drive(setup: Setup) -> Iterator[State]:
+    from course.agent import gateway, loop
+    from course.agent.embedded.host import absence
+
+    state = loop.start(setup)
+    loop.prepare(state)  # A budget that nothing can meet is bad usage, not a broken run.
+    if setup.model.weights:
+        fetch(setup.model.weights)
+    elif not setup.model.is_present:
+        raise BadInputError(absence(setup.model))
+    return loop.run(state, lambda request: gateway.complete(setup.model, request))

@@ -1,0 +1,29 @@
+"""Print a new one-time sign-in link."""
+
+from argparse import ArgumentParser, Namespace
+
+from course.cli.output import add_format, report
+from course.errors import BadInputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("user", nargs="?", metavar="USER", help="a username; by default the owner")
+    add_format(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from course.startup import open_database
+
+    open_database()
+    from course.classroom import links
+    from course.classroom.models import User
+    from course.server import last_address
+
+    owner = links.owner()
+    user = User.objects.filter(username__iexact=arguments.user or owner.username).first()
+    if user is None:
+        raise BadInputError(f'There is no user "{arguments.user}". Give their username.')
+    path = links.issue(user)
+    url = last_address() + path
+    report(arguments, {"path": path, "url": url, "user": user.username}, url)
+    return 0

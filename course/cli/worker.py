@@ -1,0 +1,16 @@
+"""Run only the worker, beside `serve --no-worker`."""
+
+from argparse import ArgumentParser, Namespace
+
+
+def configure(parser: ArgumentParser) -> None:
+    """It takes no options."""
+
+
+def run(arguments: Namespace) -> int:
+    from course.jobs.worker import serve_jobs
+    from course.startup import open_database
+
+    open_database()
+    print("The worker is running (Ctrl-C stops it)", flush=True)
+    serve_jobs()

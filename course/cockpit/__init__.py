@@ -1,0 +1,1 @@
+"""Stored transcripts, who may see them, and their instruments."""

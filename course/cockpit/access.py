@@ -1,0 +1,36 @@
+"""Finding a transcript by the id in an address, for someone who may see it."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.http import Http404, HttpRequest
+
+from course.classroom.access import learner
+from course.cockpit.models import StoredTranscript
+from course.scenarios.recordings import recordings
+from course.wall.transcript import Transcript
+
+
+@dataclass(frozen=True)
+class Found:
+    id: str
+    transcript: Transcript
+    stored: StoredTranscript | None = None
+
+
+def find_transcript(id: str) -> Found | None:
+    if recording := recordings().get(id):
+        return Found(id, recording.state.transcript)
+    try:
+        stored = StoredTranscript.objects.filter(id=UUID(id)).first()
+    except ValueError:
+        return None
+    return Found(id, stored.transcript, stored) if stored else None
+
+
+def transcript_or_404(request: HttpRequest, id: str) -> Found:
+    """Recordings are public. Someone else's run looks the same as one that does not exist."""
+    found, user = find_transcript(id), learner(request)
+    if found and (found.stored is None or (user and found.stored.is_visible_to(user))):
+        return found
+    raise Http404

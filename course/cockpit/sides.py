@@ -1,0 +1,33 @@
+"""Scripts and recordings, ready to be compared."""
+
+from django.urls import reverse
+
+from course.agent.state import State
+from course.cockpit.comparison import Column, Side, compare
+from course.markup.lesson import Conversation, Lab, Lesson
+from course.scenarios.recordings import recorded
+
+
+def side_of(state: State, url: str) -> Side:
+    setup = state.setup
+    world = ", ".join((f"seed {setup.seed}", *(f"{n} {name}" for name, n in setup.dials.items())))
+    return Side(setup.scenario.title_of(setup.arm.name), state.transcript, url, world)
+
+
+def scripted_pair(lesson: Lesson, second: Conversation) -> list[Column]:
+    cockpit = reverse("lesson-cockpit", args=[lesson.slug])
+    pair = filter(None, (second.beside, second))
+    return compare([Side(c.title, c.transcript, f"{cockpit}?conversation={c.id}") for c in pair])
+
+
+def recorded_runs(lab: Lab | None) -> list[Column]:
+    """The lab's arms on its own seed, or else on the first that was recorded for them all."""
+    if lab is None:
+        return []
+    by_arm = [
+        {r.state.setup.seed: r for r in recorded(lab.scenario.name, arm.name)} for arm in lab.arms
+    ]
+    shared = [seed for seed in by_arm[0] if all(seed in others for others in by_arm)]
+    seed = lab.seed if lab.seed in shared else next(iter(shared), None)
+    chosen = [] if seed is None else [seeds[seed] for seeds in by_arm]
+    return compare([side_of(r.state, reverse("transcript", args=[r.name])) for r in chosen])

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from course.cockpit import views
+
+urlpatterns = [
+    path("transcripts/<str:id>/", views.transcript, name="transcript"),
+    path("transcripts/<str:id>/export/<str:form>", views.export, name="export"),
+]

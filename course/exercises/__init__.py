@@ -1,0 +1,1 @@
+"""Worksheets: drafts and submissions."""

@@ -1,0 +1,75 @@
+"""Sort the wall: mark lines of a real wall, then see the ground truth."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from course.catalogue.shelf import course
+from course.classroom.access import learner
+from course.cockpit.access import transcript_or_404
+from course.cockpit.instruments import Instruments
+from course.exercises import work
+from course.exercises.sheet import Sheet
+from course.markup.lesson import Lesson, Worksheet
+from course.wall.parts import ASKED, Part, parts_of
+
+LONGEST_ITEM = 200
+
+
+def sort_the_wall(request: HttpRequest, id: str) -> HttpResponse:
+    found = transcript_or_404(request, id)
+    instruments = Instruments.at(found.transcript, request.GET.get("iteration"))
+    if not found.transcript.iterations or not instruments.measure.labelled:
+        raise Http404
+    parts = parts_of(instruments.measure)
+    chosen = {part: request.POST.get(f"part-{part.number}", "") for part in parts if part.asked}
+    marks = {part: mark for part, mark in chosen.items() if mark in ASKED}
+    if "send" in request.POST:
+        return _send_to_worksheet(request, marks)
+    context = {
+        "found": found,
+        "instruments": instruments,
+        "parts": [(part, marks.get(part)) for part in parts],
+        "checked": request.method == "POST",
+        "right": sum(part.load == mark for part, mark in marks.items()),
+        "asked": len(chosen),
+        "has_worksheet": _first_worksheet() is not None,
+    }
+    return render(request, "exercises/sort.html", context)
+
+
+def _first_worksheet() -> tuple[Lesson, Worksheet] | None:
+    lessons = course().lessons.values()
+    return next(((lesson, sheet) for lesson in lessons for sheet in lesson.all(Worksheet)), None)
+
+
+def _send_to_worksheet(request: HttpRequest, marks: Mapping[Part, str]) -> HttpResponse:
+    """They join whatever the learner has written there already."""
+    user, target = learner(request), _first_worksheet()
+    if target is None:
+        raise Http404
+    if user is None:
+        return redirect_to_login(request.get_full_path())
+    lesson, worksheet = target
+    sheet = Sheet(worksheet, user)
+
+    def joined(written: list[str], load: str) -> list[str]:
+        added = (part.text.strip()[:LONGEST_ITEM] for part, mark in marks.items() if mark == load)
+        return written + [item for item in added if item not in written]
+
+    was = sheet.answers
+    now = replace(
+        was,
+        intrinsic=joined(was.intrinsic, "needed"),
+        extraneous=joined(was.extraneous, "extraneous"),
+    )
+    if was.remainder == was.suggested_remainder:
+        now = replace(now, remainder=now.suggested_remainder)
+    work.save(user, worksheet.id, work.Edit(now, sheet.draft.revision, sheet.writer))
+    messages.success(request, "The lines are in your worksheet, as you sorted them.")
+    return redirect(f"{reverse('lesson', args=[lesson.slug])}#{worksheet.id}")

@@ -1,0 +1,1 @@
+"""The course cockpit, and what spans every app."""

@@ -1,0 +1,55 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from course.wall.logs.documents import LARGEST, TOO_LARGE
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+LARGEST_FORM = 2_500_000
+POLICY = (
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def limit_size(get_response: Handler) -> Handler:
+    """Refuses a large request from its header, before any of it is read."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and int(length) > LARGEST_FORM:
+            is_log = request.path == reverse("import")
+            if int(length) > is_log * LARGEST + LARGEST_FORM:
+                reason = TOO_LARGE if is_log else "It is over the limit of 2.5 MB. Shorten it."
+                return render(request, "home/too_large.html", {"reason": reason}, status=413)
+        return get_response(request)
+
+    return middleware
+
+
+def leave_htmx_to_sign_in(get_response: Handler) -> Handler:
+    """Otherwise htmx would follow the redirect and paste the sign-in page into a panel."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response, htmx = get_response(request), HtmxDetails(request)
+        if htmx and response.get("Location", "").startswith(sign_in := reverse("account_login")):
+            back = urlencode({"next": htmx.current_url_abs_path or "/"})
+            return HttpResponseClientRedirect(f"{sign_in}?{back}")
+        return response
+
+    return middleware

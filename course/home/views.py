@@ -1,0 +1,66 @@
+from django.db import DatabaseError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from course.catalogue.shelf import course
+from course.classroom.access import learner
+from course.cockpit.comparison import Side, compare
+from course.cockpit.picture import Picture
+from course.exercises.models import Submission
+from course.jobs.queue import living_workers
+from course.markup.lesson import Lab, Lesson
+from course.reading.progress import progress_of
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    start = _starting_lesson()
+    context = {
+        "progress": progress_of(learner(request), course().lessons.values()),
+        "start": start,
+        "picture": start and _opening_wall(start),
+        "problems": course().problems,
+        "submitted": Submission.objects.values("owner", "exercise_id").order_by().distinct().count,
+    }
+    return render(request, "home/home.html", context)
+
+
+def start_here(request: HttpRequest) -> HttpResponse:
+    lesson = _starting_lesson()
+    if lesson is None:
+        raise Http404
+    context = {
+        "lesson": lesson,
+        "conversation": lesson.conversations[lesson.start_here],
+        "picture": _opening_wall(lesson),
+        "lab": next((lab for lab in lesson.all(Lab) if lab.scenario.presets), None),
+    }
+    return render(request, "home/start.html", context)
+
+
+def _opening_wall(lesson: Lesson) -> Picture | None:
+    transcript = lesson.conversations[lesson.start_here].transcript
+    return compare([Side("", transcript, "")])[0].picture
+
+
+def _starting_lesson() -> Lesson | None:
+    lessons = course().lessons.values()
+    return next((lesson for lesson in lessons if lesson.start_here in lesson.conversations), None)
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        return JsonResponse({"database": True, "workers": living_workers()})
+    except DatabaseError:
+        return JsonResponse({"database": False, "workers": None}, status=503)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """A form from before a sign-in or sign-out. What was written in it is handed back."""
+    prose = (
+        value
+        for name, values in request.POST.lists()
+        for value in values
+        if "author" in request.POST and name not in ("csrfmiddlewaretoken", "writer")
+    )
+    words = [value for value in dict.fromkeys(prose) if value.strip() and not value.isdecimal()]
+    return render(request, "home/stale_form.html", {"words": words}, status=403)

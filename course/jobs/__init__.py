@@ -1,0 +1,1 @@
+"""Durable background work. The only place that imports the job engine."""

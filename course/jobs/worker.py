@@ -1,0 +1,48 @@
+"""The worker process."""
+
+import os
+import signal
+import socket
+import threading
+from itertools import count
+from typing import NoReturn
+
+from filelock import FileLock, Timeout
+
+from course import config
+from course.children import when_parent_ends
+from course.startup import start_django
+from course.storage import data_file
+
+
+def serve_jobs(*, with_parent: bool = False) -> NoReturn:
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    if with_parent:
+        when_parent_ends(stopping.set)
+    start_django()
+    from course.jobs.engine import work
+
+    name, lock = _free_name()
+    with lock:
+        work(name, stopping)
+        # Steps in flight are not waited for: the next worker of this name resumes them.
+        os._exit(0)
+
+
+def _free_name() -> tuple[str, FileLock]:
+    """The same name from one start to the next, and never that of a worker still running."""
+    machine = socket.gethostname() if config.setting("DATABASE_URL") else "local"
+    for number in count():
+        lock = FileLock(data_file(f"worker-{number}.lock"))
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            continue
+        break
+    return f"{machine}-{number}", lock
+
+
+if __name__ == "__main__":
+    serve_jobs(with_parent=True)

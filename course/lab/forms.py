@@ -1,0 +1,157 @@
+"""The forms that say what to run."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from django import forms
+
+from course.agent.models import PERSON, Model
+from course.agent.scenario import Scenario
+from course.agent.state import Arm, Setup
+from course.classroom.models import User
+from course.lab.models import SavedPolicy
+from course.lab.runs import MOST_WAITING
+from course.markup.lesson import Lab
+from course.metering.offer import models_for, run_caps
+from course.wall.policy import Policy
+
+LAST_SEED = 999_999
+
+
+class RangeInput(forms.NumberInput):
+    input_type = "range"
+
+
+def policies_for(
+    user: User | None, scenario: Scenario, lab: Lab | None = None
+) -> dict[str, Policy]:
+    saved = {row.name: row.policy for row in SavedPolicy.objects.filter(owner=user)}
+    given = {**scenario.walls, **(lab.policies if lab else {})}
+    return given | {name: policy for name, policy in saved.items() if name not in given}
+
+
+class SetupForm(forms.Form):
+    """Subclasses add the fields they want, in the order they want them."""
+
+    def __init__(
+        self, user: User | None, scenario: Scenario, data: Any = None, lab: Lab | None = None
+    ) -> None:
+        super().__init__(data, auto_id=f"{lab.id if lab else 'id'}-%s", label_suffix="")
+        self.scenario = scenario
+        self.models = [model for model in models_for(user) if model.is_present]
+        policies = policies_for(user, scenario, lab).values()
+        arms = (Arm.of(scenario, p, name) for name in scenario.formulations for p in policies)
+        self.arms = {arm.name: arm for arm in arms}
+
+    @property
+    def arm_choices(self) -> list[tuple[str, str]]:
+        return [(name, self.scenario.title_of(name)) for name in self.arms]
+
+    def add_world(self, seed: int, dials: Mapping[str, int], label: str = "Seed") -> None:
+        self.fields["seed"] = forms.IntegerField(
+            label=label, min_value=0, max_value=LAST_SEED, initial=seed
+        )
+        for name, dial in self.scenario.dials.items():
+            self.fields[name] = forms.IntegerField(
+                label=dial.label,
+                min_value=dial.low,
+                max_value=dial.high,
+                initial=dials.get(name, dial.default),
+                widget=RangeInput,
+            )
+
+    def add_model(self, initial: str = "") -> None:
+        self.fields["model"] = forms.ChoiceField(
+            choices=[(model.title, model.title) for model in self.models],
+            initial=initial if len(self.models) > 1 else "",
+            required=False,
+            widget=forms.Select if len(self.models) > 1 else forms.HiddenInput,
+        )
+
+    def clean_model(self) -> Model:
+        if not self.models:
+            raise forms.ValidationError(
+                "No model is ready yet. The lab's first page can fetch one."
+            )
+        return next(
+            (m for m in self.models if m.title == self.cleaned_data["model"]), self.models[0]
+        )
+
+    def setup(self, arm: Arm, seed: int | None = None, **dials: int) -> Setup:
+        chosen = self.cleaned_data
+        return Setup(
+            self.scenario,
+            arm,
+            chosen["seed"] if seed is None else seed,
+            {name: chosen[name] for name in self.scenario.dials} | dials,
+            chosen.get("model") or Model(PERSON),
+            run_caps(),
+        )
+
+
+class SideBySideForm(SetupForm):
+    def __init__(
+        self, user: User | None, lab: Lab, data: Any = None, last: Sequence[Setup] = ()
+    ) -> None:
+        super().__init__(user, lab.scenario, data, lab)
+        chosen = [setup.arm for setup in last] if len(last) == len(lab.arms) else lab.arms
+        for place, arm in enumerate(chosen, 1):
+            self.fields[f"arm_{place}"] = forms.ChoiceField(
+                label=f"Run {place}", choices=self.arm_choices, initial=arm.name
+            )
+        self.add_world(*((last[0].seed, last[0].dials) if last else (lab.seed, lab.dials)))
+        self.add_model(last[0].model.title if last else "")
+
+    def setups(self) -> list[Setup]:
+        names = (value for key, value in self.cleaned_data.items() if key.startswith("arm_"))
+        return [self.setup(self.arms[name]) for name in names]
+
+
+class PlayForm(SetupForm):
+    def __init__(self, user: User, scenario: Scenario, data: Any = None, seed: int = 1) -> None:
+        super().__init__(user, scenario, data)
+        self.fields["arm"] = forms.ChoiceField(label="Wall", choices=self.arm_choices)
+        self.add_world(seed, {})
+
+
+class TrialForm(SetupForm):
+    def __init__(self, user: User, scenario: Scenario, data: Any = None) -> None:
+        super().__init__(user, scenario, data)
+        self.fields["arms"] = forms.MultipleChoiceField(
+            choices=self.arm_choices, widget=forms.CheckboxSelectMultiple
+        )
+        self.fields["n"] = forms.IntegerField(label="Seeds", min_value=1, max_value=MOST_WAITING)
+        self.add_world(1, {}, label="First seed")
+        for dial in list(scenario.dials.values())[:1]:
+            self.fields["sweep"] = forms.CharField(
+                label=f"Or sweep: {dial.label.lower()}",
+                required=False,
+                help_text=f"Several values, like {dial.low}, {dial.high}",
+            )
+        self.add_model()
+
+    @staticmethod
+    def defaults(scenario: Scenario) -> dict[str, Any]:
+        return {"arms": ["crowded", "lean"], "n": 10, "seed": 1, **scenario.settle_dials({})}
+
+    def clean_sweep(self) -> list[dict[str, int]]:
+        name, dial = next(iter(self.scenario.dials.items()))
+        words = re.findall(r"[^\s,;]+", self.cleaned_data["sweep"])
+        if not set(words) <= {str(value) for value in range(dial.low, dial.high + 1)}:
+            raise forms.ValidationError(f"Give whole numbers from {dial.low} to {dial.high}.")
+        return [{name: value} for value in sorted(set(map(int, words)))]
+
+    def clean(self) -> None:
+        chosen = self.cleaned_data
+        runs = len(chosen.get("arms", ())) * chosen.get("n", 0) * len(chosen.get("sweep") or [{}])
+        if runs > MOST_WAITING:
+            raise forms.ValidationError(f"That is {runs} runs. A trial may have {MOST_WAITING}.")
+
+    def setups(self) -> list[Setup]:
+        """Seed by seed, so that a trial cancelled half way still has whole pairs."""
+        chosen = self.cleaned_data
+        seeds = range(chosen["seed"], chosen["seed"] + chosen["n"])
+        plan = product(seeds, chosen.get("sweep") or [{}], dict.fromkeys(chosen["arms"]))
+        return [self.setup(self.arms[arm], seed, **dials) for seed, dials, arm in plan]

@@ -1,0 +1,93 @@
+import uuid
+from dataclasses import fields
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from course.agent.state import Setup, State
+from course.agent.tally import Row
+from course.classroom.models import User
+from course.cockpit.models import StoredTranscript
+from course.columns import ExactJSONField
+from course.scenarios import scenario_named
+from course.wall.policy import Policy
+
+
+class Trial(models.Model):
+    """Runs that were started together. Arms side by side are a trial of one seed."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(User, models.CASCADE)
+    title = models.CharField(max_length=300)
+    lab_id = models.CharField(max_length=80, blank=True, help_text="The lesson's lab, if any.")
+    forked_from = models.CharField(max_length=100, blank=True, help_text="A transcript's id.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("trial", args=[self.id])
+
+    @property
+    def topic(self) -> str:
+        return f"trial.{self.id}"
+
+
+class Run(models.Model):
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="runs")
+    stored = models.OneToOneField(StoredTranscript, models.CASCADE)
+    setup_json = ExactJSONField()
+    progress = ExactJSONField(help_text="The rest of the state: the world and its checkpoints.")
+    revision = models.PositiveIntegerField(default=0, help_text="Every write is conditional on it.")
+    asked_at = models.DateTimeField(null=True, help_text="When the present wall was handed over.")
+    reply = ExactJSONField(null=True, help_text="Received, and not yet acted on.")
+
+    # A tally.Row, copied out so that a trial can be summed without opening each transcript.
+    arm = models.CharField(max_length=150)
+    seed = models.IntegerField()
+    crowding = models.IntegerField(null=True)
+    outcome = models.CharField(max_length=10, blank=True)
+    kind = models.CharField(max_length=20, blank=True)
+    tokens_read = models.PositiveIntegerField()
+    largest_wall = models.PositiveIntegerField()
+    cost = models.FloatField(null=True)
+    seconds = models.FloatField()
+
+    class Meta:
+        ordering = ("id",)
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup.from_json(self.setup_json, scenario_named(self.setup_json["scenario"]))
+
+    @cached_property
+    def state(self) -> State:
+        parts = {"setup": self.setup_json, "transcript": self.stored.data, **self.progress}
+        return State.from_json(parts, self.setup.scenario)
+
+    @property
+    def row(self) -> Row:
+        return Row(**{field.name: getattr(self, field.name) for field in fields(Row)})
+
+
+class SavedPolicy(models.Model):
+    owner = models.ForeignKey(User, models.CASCADE)
+    name = models.CharField(max_length=60)
+    rules = ExactJSONField()
+
+    class Meta:
+        ordering = ("name",)
+        constraints = (models.UniqueConstraint("owner", "name", name="one_policy_of_each_name"),)
+
+    @property
+    def policy(self) -> Policy:
+        return Policy.from_json(self.rules)
+
+
+class Download(models.Model):
+    """The embedded model on its way. The row goes when the model is ready."""
+
+    model = models.CharField(max_length=40, primary_key=True)
+    stage = models.CharField(max_length=200, default="Starting")
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    error = models.TextField(blank=True)

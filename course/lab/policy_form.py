@@ -1,0 +1,102 @@
+"""A policy as a form. `Policy` does the checking, so a file and the form refuse the same things."""
+
+from typing import Any
+
+from django import forms
+
+from course.agent.scenario import Scenario
+from course.agent.state import Arm, Setup
+from course.classroom.models import User
+from course.errors import BadInputError
+from course.lab.forms import SetupForm
+from course.wall.policy import Policy
+
+GROUPS = {
+    "Rendering": ("text", "results"),
+    "Selection": ("documents", "chapters", "other_documents", "fragments", "tools"),
+    "Placement": ("pin", "never", "place_last", "repeat_last"),
+    "Lifetime": ("mask_after", "keep_last", "recall", "frozen"),
+    "Budget": ("budget", "reserve"),
+}
+
+
+def _count(label: str, unset: str) -> forms.IntegerField:
+    widget = forms.NumberInput(attrs={"placeholder": unset})
+    return forms.IntegerField(
+        label=label, required=False, min_value=0, max_value=10**7, widget=widget
+    )
+
+
+def _choice(label: str, **choices: str) -> forms.ChoiceField:
+    named = [(value.replace("_", "-"), words) for value, words in choices.items()]
+    return forms.ChoiceField(label=label, choices=named)
+
+
+def _selectors(label: str) -> forms.CharField:
+    return forms.CharField(label=label, required=False, max_length=500)
+
+
+class PolicyForm(SetupForm):
+    name = forms.RegexField(
+        r"^[a-z0-9][a-z0-9-]*$",
+        max_length=40,
+        error_messages={"invalid": "Use small letters, digits and hyphens."},
+    )
+    text = _choice("Documents", by_tools="by the agent's tools", plain="plain", enhanced="enhanced")
+    results = _choice("Tool results", plain="in full", brief="brief")
+    documents = _count("Best documents", "all")
+    chapters = _count("Best chapters of each", "all")
+    other_documents = _choice("Other documents", omit="left out", summary="as summaries")
+    fragments = _count("Best fragments", "all")
+    tools = _count("Best tools", "all")
+    pin = _selectors("Pin")
+    never = _selectors("Never admit")
+    place_last = _selectors("Move last")
+    repeat_last = _selectors("Repeat last")
+    mask_after = _count("Mask results after", "never")
+    keep_last = _count("Keep the last", "all")
+    recall = forms.BooleanField(label="Masked results can be recalled", required=False)
+    frozen = forms.BooleanField(label="Frozen: chosen once for every agent", required=False)
+    budget = _count("Tokens", "no limit")
+    reserve = _count("Of those, for the reply", "0")
+
+    def __init__(self, user: User | None, scenario: Scenario, data: Any) -> None:
+        super().__init__(user, scenario, data)
+        names = [(name, name) for name in scenario.formulations]
+        self.fields["formulation"] = forms.ChoiceField(choices=names)
+        self.add_world(1, {})
+        self.add_model()
+
+    @staticmethod
+    def values_of(policy: Policy, scenario: Scenario) -> dict[str, Any]:
+        rules = {
+            name: ", ".join(value) if isinstance(value, tuple) else value
+            for name, value in policy.model_dump().items()
+        }
+        world = {
+            "formulation": scenario.default_formulation,
+            "seed": 1,
+            **scenario.settle_dials({}),
+        }
+        return rules | world
+
+    @property
+    def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
+        world = ("formulation", "seed", *self.scenario.dials)
+        groups = {**GROUPS, "The world to try it on": world}
+        return [(title, [self[name] for name in names]) for title, names in groups.items()]
+
+    def clean_model(self) -> Any:
+        """A preview needs no model."""
+        return super().clean_model() if self.models else None
+
+    def clean(self) -> None:
+        if not self.errors:
+            chosen = ((name, self.cleaned_data[name]) for name in Policy.model_fields)
+            try:
+                self.policy = Policy.from_json({k: v for k, v in chosen if v is not None})
+            except BadInputError as error:
+                raise forms.ValidationError(str(error)) from error
+
+    def chosen_setup(self) -> Setup:
+        return self.setup(Arm.of(self.scenario, self.policy, self.cleaned_data["formulation"]))

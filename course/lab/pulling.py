@@ -1,0 +1,64 @@
+"""Fetching the embedded model in the background, with progress that a page can show."""
+
+import time
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from course.agent.embedded.weights import KNOWN
+from course.agent.models import Model
+from course.classroom.models import User
+from course.errors import LeanwallError
+from course.jobs import queue
+from course.lab.models import Download
+from course.live.topics import publish
+from course.metering.offer import models_for
+
+TOPIC = "model"
+REPORT_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Absent:
+    model: Model
+    download: Download | None
+    workers: int
+
+
+def absent_model(user: User | None) -> Absent | None:
+    """The first model this person may use that is not on the disk yet."""
+    for model in models_for(user):
+        if not model.is_present:
+            download = Download.objects.filter(model=model.name).first()
+            return Absent(model, download, queue.living_workers())
+    return None
+
+
+@transaction.atomic
+def request_pull(model: str) -> None:
+    Download.objects.filter(model=model).exclude(error="").delete()
+    if Download.objects.get_or_create(model=model)[1]:
+        queue.enqueue("pull-model", model, lane="remote", urgency=queue.Urgency.PRESENTER)
+
+
+def pull_model(model: str) -> bool:
+    from course.agent.embedded.download import pull
+
+    download = Download.objects.filter(model=model)
+    reported = 0.0
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > REPORT_SECONDS:
+            reported = time.monotonic()
+            download.update(stage=stage, done=done, total=total)
+            publish(TOPIC)
+
+    try:
+        pull(KNOWN[model], report)
+    except LeanwallError as error:
+        download.update(error=str(error))
+    else:
+        download.delete()
+    publish(TOPIC)
+    return False

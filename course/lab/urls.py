@@ -1,0 +1,26 @@
+from django.urls import path
+
+from course.lab.views import forks, front, lessons, logs, play, trials, walls
+
+urlpatterns = [
+    path("lab/", front.front, name="lab"),
+    path("lab/model/", front.model_state, name="model-state"),
+    path("lab/model/pull/", front.pull, name="model-pull"),
+    path("lab/import/", logs.new, name="import"),
+    path("lab/walls/<slug:scenario>/", walls.builder, name="builder"),
+    path("lab/trial/<slug:scenario>/", trials.new, name="new-trial"),
+    path("lab/play/<slug:scenario>/", play.new, name="play"),
+    path("lab/policies/<slug:name>/delete/", walls.delete, name="policy-delete"),
+    path("labs/<str:lab_id>/", lessons.panel, name="lab-panel"),
+    path("labs/<str:lab_id>/start/", lessons.start, name="lab-start"),
+    path("trials/<uuid:id>/", trials.show, name="trial"),
+    path("trials/<uuid:id>/bench/", trials.progress, name="trial-bench"),
+    path("trials/<uuid:id>/cancel/", trials.cancel, name="trial-cancel"),
+    path("trials/<uuid:id>/resume/", trials.resume, name="trial-resume"),
+    path("trials/<uuid:id>/results.csv", trials.as_csv, name="trial-csv"),
+    path("trials/<uuid:id>/results.json", trials.as_json, name="trial-json"),
+    path("trials/<uuid:id>/play/", play.turn, name="play-turn"),
+    path("transcripts/<str:id>/fork/<int:number>/", forks.fork, name="fork"),
+    path("transcripts/<uuid:id>/mark/", logs.mark, name="mark"),
+    path("transcripts/<uuid:id>/delete/", logs.delete, name="import-delete"),
+]

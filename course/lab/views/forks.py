@@ -1,0 +1,35 @@
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from course.agent.forks import rewind
+from course.agent.state import State
+from course.classroom.access import SignedInRequest, signed_in
+from course.cockpit.access import Found, transcript_or_404
+from course.errors import BadInputError
+from course.lab import runs
+from course.lab.fork_form import ForkForm
+from course.lab.models import Run
+from course.scenarios.recordings import recordings
+
+
+@signed_in
+def fork(request: SignedInRequest, id: str, number: int) -> HttpResponse:
+    found = transcript_or_404(request, id)
+    try:
+        before = rewind(_state_of(found), number)
+        form = ForkForm(request.user, before, request.POST or None)
+        if form.is_valid():
+            return redirect(runs.launch(request.user, [form.state()], forked_from=found.id))
+    except BadInputError as error:
+        messages.error(request, str(error))
+        return redirect("transcript", id)
+    return render(request, "lab/fork.html", {"found": found, "number": number, "form": form})
+
+
+def _state_of(found: Found) -> State:
+    if found.stored is None:
+        return recordings()[found.id].state
+    if run := Run.objects.filter(stored=found.stored).first():
+        return run.state
+    raise Http404  # An imported log has no world to go on in.

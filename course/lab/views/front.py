@@ -1,0 +1,60 @@
+"""The lab's first page, and fetching the model."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from course.agent.scenario import Scenario
+from course.classroom.access import SignedInRequest, learner, signed_in
+from course.cockpit.models import StoredTranscript
+from course.lab import pulling
+from course.lab.models import SavedPolicy, Trial
+from course.metering.calls import spent
+from course.metering.models import Charge
+from course.metering.offer import allowance
+from course.scenarios import SCENARIOS
+from course.scenarios.recordings import recordings
+
+LISTED = 30
+
+
+def front(request: HttpRequest) -> HttpResponse:
+    user = learner(request)
+    imports = StoredTranscript.objects.filter(owner=user, private=True).defer("data")
+    context = {
+        "scenarios": SCENARIOS.values(),
+        "recordings": recordings().values(),
+        "absent": user and pulling.absent_model(user),
+        "trials": Trial.objects.filter(owner=user).order_by("-created_at")[:LISTED],
+        "policies": SavedPolicy.objects.filter(owner=user),
+        "imports": imports.order_by("-created_at"),
+        "spent": user and spent(Charge.objects.filter(user=user)),
+        "allowance": allowance,
+    }
+    return render(request, "lab/front.html", context)
+
+
+@signed_in
+def model_state(request: SignedInRequest) -> HttpResponse:
+    return render(request, "lab/_download.html", {"absent": pulling.absent_model(request.user)})
+
+
+@require_POST
+@signed_in
+def pull(request: SignedInRequest) -> HttpResponse:
+    if (absent := pulling.absent_model(request.user)) and absent.model.weights:
+        pulling.request_pull(absent.model.name)
+    if "HX-Request" in request.headers:
+        return HttpResponse(status=204, headers={"HX-Trigger": "live"})
+    return redirect("lab")
+
+
+def scenario_or_404(name: str) -> Scenario:
+    if name not in SCENARIOS:
+        raise Http404
+    return SCENARIOS[name]
+
+
+def choosing(scenario: Scenario) -> dict[str, object]:
+    """What a page needs to offer the other scenarios."""
+    return {"scenario": scenario, "scenarios": SCENARIOS.values()}

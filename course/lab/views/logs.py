@@ -1,0 +1,88 @@
+"""A learner's own agent log: importing it, marking it, and trying policies on it."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from uuid import UUID
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from course.classroom.access import SignedInRequest, signed_in
+from course.cockpit.instruments import Instruments
+from course.cockpit.models import StoredTranscript
+from course.errors import BadInputError
+from course.lab.models import SavedPolicy
+from course.wall.logs.documents import LARGEST
+from course.wall.logs.reading import read_log
+from course.wall.policy import Policy
+from course.wall.replay import Saving, replay
+from course.wall.transcript import Need, Transcript
+
+EXAMPLES = (
+    Policy(name="Mask results after 1 iteration", mask_after=1),
+    Policy(name="Mask results after 5 iterations", mask_after=5),
+    Policy(name="Keep only the last 3 iterations", keep_last=3),
+)
+
+
+@signed_in
+def new(request: SignedInRequest) -> HttpResponse:
+    upload, pasted = request.FILES.get("file"), request.POST.get("text", "")
+    if request.method != "POST":
+        return render(request, "lab/import.html")
+    data = upload.read(LARGEST + 1) if upload else pasted.encode()
+    title = PurePath(upload.name or "").stem[:100] if upload else "A pasted log"
+    try:
+        log = read_log(data, title)
+    except BadInputError as error:
+        return render(request, "lab/import.html", {"error": error, "text": pasted}, status=422)
+    with transaction.atomic():
+        stored = [StoredTranscript.keep(request.user, t, private=True) for t in log.transcripts]
+    return redirect(stored[0] if len(stored) == 1 else "lab")
+
+
+@signed_in
+def mark(request: SignedInRequest, id: UUID) -> HttpResponse:
+    stored = _own(request, id)
+    instruments = Instruments.at(stored.transcript, request.GET.get("iteration"))
+    if request.method == "POST":
+        marked = _marked(stored.transcript, instruments.number, request.POST.getlist("needed"))
+        StoredTranscript.objects.filter(id=id).update(data=marked.to_json())
+        return redirect(request.get_full_path())
+    policies = (*EXAMPLES, *(row.policy for row in SavedPolicy.objects.filter(owner=request.user)))
+    context = {
+        "stored": stored,
+        "instruments": instruments,
+        "needed": {need.block for need in instruments.iteration.needs or ()},
+        "savings": [(policy, _try(stored.transcript, policy)) for policy in policies],
+        "is_marked": any(iteration.needs for iteration in stored.transcript.iterations),
+    }
+    return render(request, "lab/mark.html", context)
+
+
+@require_POST
+@signed_in
+def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
+    _own(request, id).delete()
+    return redirect("lab")
+
+
+def _own(request: SignedInRequest, id: UUID) -> StoredTranscript:
+    return get_object_or_404(StoredTranscript, id=id, owner=request.user, private=True)
+
+
+def _marked(transcript: Transcript, number: int, ids: list[str]) -> Transcript:
+    iterations = list(transcript.iterations)
+    blocks = (placement.block for placement in iterations[number - 1].wall.placements)
+    needs = tuple(Need(block.label[:80], block.id) for block in blocks if block.id in set(ids))
+    iterations[number - 1] = replace(iterations[number - 1], needs=needs or None)
+    return replace(transcript, iterations=tuple(iterations))
+
+
+def _try(transcript: Transcript, policy: Policy) -> Saving | None:
+    try:
+        return replay(transcript, policy)
+    except BadInputError:  # Its budget is less than this log's pinned blocks.
+        return None

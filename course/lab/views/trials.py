@@ -1,0 +1,103 @@
+import csv
+from dataclasses import asdict, astuple, fields
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from course.agent import loop
+from course.agent.estimate import estimate
+from course.agent.tally import Row
+from course.classroom.access import SignedInRequest, signed_in
+from course.errors import BadInputError
+from course.lab import runs
+from course.lab.bench import Bench
+from course.lab.forms import TrialForm
+from course.lab.models import Trial
+from course.lab.results import levels_of, sweep_of
+from course.lab.views.front import choosing, scenario_or_404
+from course.metering.offer import price_of
+
+
+@signed_in
+def new(request: SignedInRequest, scenario: str) -> HttpResponse:
+    found = scenario_or_404(scenario)
+    form = TrialForm(request.user, found, request.POST or request.GET or TrialForm.defaults(found))
+    expected = None
+    if form.is_valid():
+        setups = form.setups()
+        try:
+            expected = estimate(setups, price_of(setups[0].model))
+            if request.method == "POST":
+                return redirect(runs.launch(request.user, [loop.start(setup) for setup in setups]))
+        except BadInputError as error:
+            form.add_error(None, str(error))
+    context = {"form": form, "estimate": expected, **choosing(found)}
+    return render(request, "lab/new_trial.html", context)
+
+
+@signed_in
+def show(request: SignedInRequest, id: UUID) -> HttpResponse:
+    bench = Bench(_own(request, id))
+    if bench.is_played and bench.unfinished:
+        return redirect("play-turn", id)
+    return render(request, "lab/trial.html", _context(bench))
+
+
+@signed_in
+def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
+    return render(request, "lab/_bench.html", _context(Bench(_own(request, id))))
+
+
+@require_POST
+@signed_in
+def cancel(request: SignedInRequest, id: UUID) -> HttpResponse:
+    runs.cancel(trial := _own(request, id))
+    return progress(request, id=id) if "HX-Request" in request.headers else redirect(trial)
+
+
+@require_POST
+@signed_in
+def resume(request: SignedInRequest, id: UUID) -> HttpResponse:
+    try:
+        runs.resume(trial := _own(request, id))
+    except BadInputError as error:
+        messages.error(request, str(error))
+    return progress(request, id=id) if "HX-Request" in request.headers else redirect(trial)
+
+
+@signed_in
+def as_csv(request: SignedInRequest, id: UUID) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv", headers=_attachment(id, "csv"))
+    table = csv.writer(response)
+    table.writerow(field.name for field in fields(Row))
+    table.writerows(astuple(run.row) for run in Bench(_own(request, id)).runs)
+    return response
+
+
+@signed_in
+def as_json(request: SignedInRequest, id: UUID) -> HttpResponse:
+    found = Bench(_own(request, id)).runs
+    document = {
+        "format": 1,
+        "scenario": found[0].setup.scenario.name,
+        "model": found[0].setup.model.title,
+        "levels": [{"crowding": at.crowding, **at.tally.to_json()} for at in levels_of(found)],
+        "runs": [asdict(run.row) for run in found],
+    }
+    return JsonResponse(document, headers=_attachment(id, "json"), json_dumps_params={"indent": 2})
+
+
+def _own(request: SignedInRequest, id: UUID) -> Trial:
+    return get_object_or_404(Trial, id=id, owner=request.user)
+
+
+def _context(bench: Bench) -> dict[str, object]:
+    levels = [] if bench.is_side_by_side else levels_of(bench.runs)
+    return {"bench": bench, "levels": levels, "sweep": sweep_of(levels)}
+
+
+def _attachment(id: UUID, extension: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="trial-{id.hex[:8]}.{extension}"'}

@@ -1,0 +1,105 @@
+"""Building a policy, with its walls in view."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from course.agent import loop
+from course.agent.state import Arm, Setup
+from course.agent.walkthrough import walk_through
+from course.classroom.access import SignedInRequest, learner, signed_in
+from course.classroom.models import User
+from course.cockpit.instruments import Instruments
+from course.errors import BadInputError
+from course.lab import runs
+from course.lab.forms import policies_for
+from course.lab.models import SavedPolicy
+from course.lab.policy_form import PolicyForm
+from course.lab.views.front import choosing, scenario_or_404
+
+
+def builder(request: HttpRequest, scenario: str) -> HttpResponse:
+    """The whole policy is in the address, so that a preview can be reloaded or shared."""
+    found, user = scenario_or_404(scenario), learner(request)
+    if request.method == "POST":
+        return _act(request, PolicyForm(user, found, request.POST))
+    policies = policies_for(user, found)
+    start = policies.get(request.GET.get("from", ""), policies["crowded"])
+    start = start.changed(name=f"my-{start.name}") if start.name in found.walls else start
+    typed = request.GET if "text" in request.GET else PolicyForm.values_of(start, found)
+    form = PolicyForm(user, found, typed)
+    context = {"form": form, "policies": policies, **choosing(found)}
+    if form.is_valid():
+        try:
+            context |= _preview(form.chosen_setup(), request.GET.get("iteration"))
+        except BadInputError as error:
+            form.add_error(None, str(error))
+    return render(request, "lab/builder.html", context)
+
+
+def _preview(setup: Setup, asked: str | None) -> dict[str, object]:
+    transcript = walk_through(setup)
+    crowded = Arm.of(setup.scenario, setup.scenario.walls["crowded"], setup.arm.formulation)
+    numbered = enumerate(transcript.iterations, 1)
+    hardest, _ = max(numbered, key=lambda pair: (len(pair[1].needs or ()), pair[0]))
+    scale = max(it.wall.tokens for it in walk_through(replace(setup, arm=crowded)).iterations)
+    tools = {block.tool for block in transcript.blocks if block.kind == "result"}
+    return {
+        "instruments": replace(Instruments.at(transcript, asked or str(hardest)), scale=scale),
+        "selectors": [*dict.fromkeys(b.kind for b in transcript.blocks), "task", *sorted(tools)],
+    }
+
+
+def _act(request: HttpRequest, form: PolicyForm) -> HttpResponse:
+    query = request.POST.copy()
+    for name in ("csrfmiddlewaretoken", "do"):
+        query.pop(name, None)
+    here, user, action = (
+        f"{request.path}?{query.urlencode()}",
+        learner(request),
+        request.POST.get("do"),
+    )
+    if action not in ("save", "run", "download") or not form.is_valid():
+        return redirect(here)
+    if action == "download":
+        headers = {"Content-Disposition": f'attachment; filename="{form.policy.name}.yaml"'}
+        return HttpResponse(form.policy.to_yaml(), content_type="text/yaml", headers=headers)
+    if user is None:
+        return redirect_to_login(here)
+    try:
+        _save(user, form)
+        if action == "run":
+            return redirect(_run_beside_crowded(user, form))
+        messages.success(request, f"Saved. Every lab now offers {form.policy.name}.")
+    except BadInputError as error:
+        messages.error(request, str(error))
+    return redirect(here)
+
+
+def _save(user: User, form: PolicyForm) -> None:
+    name = form.policy.name
+    if name in form.scenario.walls:
+        raise BadInputError(f'"{name}" is one of the scenario\'s own walls. Choose another name.')
+    SavedPolicy.objects.update_or_create(
+        owner=user, name=name, defaults={"rules": form.policy.to_json()}
+    )
+
+
+def _run_beside_crowded(user: User, form: PolicyForm) -> str:
+    if not form.models:
+        raise BadInputError("Saved, but no model is ready yet. The lab's first page can fetch one.")
+    own = form.chosen_setup()
+    crowded = Arm.of(own.scenario, own.scenario.walls["crowded"], own.arm.formulation)
+    states = [loop.start(setup) for setup in (own, replace(own, arm=crowded))]
+    return runs.launch(user, states).get_absolute_url()
+
+
+@require_POST
+@signed_in
+def delete(request: SignedInRequest, name: str) -> HttpResponse:
+    get_object_or_404(SavedPolicy, owner=request.user, name=name).delete()
+    return redirect("lab")

@@ -1,0 +1,1 @@
+"""Server-sent events: telling open pages that something changed."""

@@ -1,0 +1,1 @@
+"""Which models may be used, the caps on using them, and the one metered model call."""

@@ -1,0 +1,47 @@
+from django.core.validators import MinValueValidator
+from django.db import models
+
+from course.classroom.models import User
+
+NOT_NEGATIVE = [MinValueValidator(0)]
+AT_LEAST_ONE = [MinValueValidator(1)]
+
+
+class Allowance(models.Model):
+    """The instructor's caps. There is one row, and locking it is what makes the caps exact."""
+
+    per_student = models.FloatField("Dollars for each student", default=2, validators=NOT_NEGATIVE)
+    per_class = models.FloatField(
+        "Dollars for the whole class", default=50, validators=NOT_NEGATIVE
+    )
+    iterations = models.PositiveIntegerField(
+        "Iterations in a run", default=10, validators=AT_LEAST_ONE
+    )
+    output_tokens = models.PositiveIntegerField(
+        "Tokens in a reply", default=4096, validators=AT_LEAST_ONE
+    )
+    seconds = models.PositiveIntegerField(
+        "Seconds for a run", default=1200, validators=AT_LEAST_ONE
+    )
+
+
+class AllowedModel(models.Model):
+    name = models.CharField("Model", max_length=200, unique=True)
+    input_price = models.FloatField(
+        "$ a million in", null=True, blank=True, validators=NOT_NEGATIVE
+    )
+    output_price = models.FloatField(
+        "$ a million out", null=True, blank=True, validators=NOT_NEGATIVE
+    )
+
+    class Meta:
+        ordering = ("id",)
+
+
+class Charge(models.Model):
+    """The most a call could cost, until it ends; then what it did cost."""
+
+    user = models.ForeignKey(User, models.SET_NULL, null=True)
+    model = models.CharField(max_length=200)
+    dollars = models.FloatField()
+    made_at = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,60 @@
+"""How far one person has come in each lesson."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from course.classroom.models import User
+from course.exercises.models import Draft, Submission
+from course.lab.models import Trial
+from course.markup.lesson import Lab, Lesson, Worksheet
+from course.reading.models import SectionRead
+
+
+@dataclass(frozen=True)
+class Milestone:
+    label: str
+    done: bool
+
+
+@dataclass(frozen=True)
+class Progress:
+    lesson: Lesson
+    milestones: list[Milestone]
+    done: int
+    total: int
+    resume_at: str
+
+    @property
+    def is_complete(self) -> bool:
+        return self.done == self.total
+
+
+def progress_of(user: User | None, lessons: Iterable[Lesson]) -> list[Progress]:
+    read = set(SectionRead.objects.filter(reader=user).values_list("lesson_slug", "section_id"))
+    drafted = set(Draft.objects.filter(owner=user).values_list("exercise_id", flat=True))
+    submitted = set(Submission.objects.filter(owner=user).values_list("exercise_id", flat=True))
+    finished = Trial.objects.filter(owner=user, runs__outcome__in=("passed", "failed"))
+    ran = set(finished.values_list("lab_id", flat=True))
+
+    def of(lesson: Lesson) -> Progress:
+        unread = [s.id for s in lesson.sections if (lesson.slug, s.id) not in read]
+        sections = len(lesson.sections)
+        reading = Milestone(f"{sections - len(unread)} of {sections} sections read", not unread)
+        tasks = [
+            *(_worksheet(w.id in drafted, w.id in submitted) for w in lesson.all(Worksheet)),
+            *(_lab(lab, lab.id in ran) for lab in lesson.all(Lab)),
+        ]
+        done = sections - len(unread) + sum(task.done for task in tasks)
+        resume_at = unread[0] if 0 < len(unread) < sections else ""
+        return Progress(lesson, [reading, *tasks], done, sections + len(tasks), resume_at)
+
+    return [of(lesson) for lesson in lessons]
+
+
+def _worksheet(drafted: bool, submitted: bool) -> Milestone:
+    state = "submitted" if submitted else "in draft" if drafted else "not started"
+    return Milestone(f"Worksheet {state}", submitted)
+
+
+def _lab(lab: Lab, ran: bool) -> Milestone:
+    return Milestone(f"{lab.scenario.name.capitalize()} lab {'run' if ran else 'not run'}", ran)

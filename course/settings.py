@@ -1,0 +1,121 @@
+"""Django's settings, all derived from the LEANWALL_* variables."""
+
+from urllib.parse import urlsplit
+
+from course import config, storage
+
+DEBUG = bool(config.setting("DEBUG"))
+SECRET_KEY = storage.secret_key()
+DATABASES = {"default": storage.database()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+PUBLIC_URL = config.setting("URL").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    ALLOWED_HOSTS.append(_public.hostname or "")
+    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+
+INSTALLED_APPS = [
+    "course.home",
+    "course.talk",
+    "course.reading",
+    "course.exercises",
+    "course.lab",
+    "course.cockpit",
+    "course.metering",
+    "course.classroom",
+    "course.live",
+    "course.jobs",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "course.home.middleware.limit_size",
+    "django.middleware.gzip.GZipMiddleware",
+    "course.home.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "course.home.middleware.leave_htmx_to_sign_in",
+]
+ROOT_URLCONF = "course.urls"
+CSRF_FAILURE_VIEW = "course.home.views.stale_form"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [config.shipped("templates")],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "course.cockpit.tags",
+                "course.catalogue.tags",
+                "course.live.tags",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [config.shipped("static")]
+TIME_ZONE = "UTC"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # A long log has a checkbox for each block.
+DATA_UPLOAD_MAX_MEMORY_SIZE = None  # `limit_size` has a limit for each route.
+
+AUTH_USER_MODEL = "classroom.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_HASHERS = ["course.classroom.passwords.HallSizedArgon2"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_SIGNUP_FORM_CLASS = "course.classroom.forms.NameForm"
+ACCOUNT_USERNAME_BLACKLIST = ["owner"]
+ACCOUNT_PRESERVE_USERNAME_CASING = False
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+# By account, never by address: a whole lecture hall can share one.
+ACCOUNT_RATE_LIMITS = {"login": None, "signup": None, "login_failed": "10/5m/key"}
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "shared_cache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
+
+# Stored jobs name these keys, so a key is never renamed.
+JOBS = {
+    "run": "course.lab.running.take_step",
+    "pull-model": "course.lab.pulling.pull_model",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""A lesson presented as slides."""

@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include(f"course.{app}.urls"))
+    for app in (
+        "home",
+        "talk",
+        "reading",
+        "exercises",
+        "lab",
+        "cockpit",
+        "metering",
+        "classroom",
+        "live",
+    )
+]

@@ -1,0 +1,16 @@
+#!/usr/bin/env python
+"""Django's own commands, for developers."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from course.startup import open_database
+
+if __name__ == "__main__":
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "course.settings")
+    os.environ.setdefault("LEANWALL_DEBUG", "1")
+    if sys.argv[1:2] == ["runserver"]:
+        open_database()
+    execute_from_command_line(sys.argv)

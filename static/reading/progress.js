@@ -1,0 +1,34 @@
+// Shows where the reader is, and records a section once its end has stayed in view.
+
+import { post } from "../post.js";
+
+const DWELL_MS = 700;
+const url = document.querySelector("[data-progress]")?.dataset.progress;
+
+const here = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      const link = document.querySelector(`.contents a[href="#${CSS.escape(target.id)}"]`);
+      if (link) link.ariaCurrent = isIntersecting ? "true" : null;
+    }
+  },
+  { rootMargin: "-30% 0px -70%" },
+);
+document.querySelectorAll("article > section").forEach((section) => here.observe(section));
+
+const timers = new Map();
+const ends = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    clearTimeout(timers.get(target));
+    if (isIntersecting) timers.set(target, setTimeout(record, DWELL_MS, target));
+  }
+});
+
+function record(end) {
+  post(url, { section: end.dataset.endOf }).then(
+    () => ends.unobserve(end),
+    () => {}, // Offline. It is tried again when the reader next passes.
+  );
+}
+
+if (url) document.querySelectorAll("[data-end-of]").forEach((end) => ends.observe(end));

@@ -1,0 +1,49 @@
+// Small behaviours that every page shares.
+
+import { forgetDrafts } from "./exercises/kept.js";
+import "./live/live.js";
+
+const notice = document.getElementById("offline");
+
+function complain(text) {
+  notice.textContent = text;
+  notice.hidden = !text;
+}
+
+document.addEventListener("htmx:sendError", () => complain("The server cannot be reached. Nothing is lost: try again."));
+document.addEventListener("htmx:responseError", ({ detail }) =>
+  complain(`The server refused that (${detail.xhr.status}). Reload the page and try again.`),
+);
+document.addEventListener("htmx:beforeRequest", () => complain(""));
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
+  if (form.matches("[data-sign-out]")) forgetDrafts();
+});
+
+// Said before the upload, because a browser hides a refusal that arrives in the middle of one.
+document.addEventListener("change", ({ target }) => {
+  const most = target.dataset.mostMegabytes;
+  if (most) target.setCustomValidity(target.files[0]?.size > most * 1e6 ? `This file is over the limit of ${most} MB.` : "");
+});
+
+document.addEventListener("input", ({ target }) => {
+  const output = target.type === "range" && target.labels[0]?.querySelector("output");
+  if (output) output.value = target.value;
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, textarea, select, pre")) return;
+  document.querySelector(`a[href][data-key="${CSS.escape(event.key)}"]`)?.click();
+});
+
+// A wait counts up from what the server said, so a wrong clock here does not matter.
+function tick() {
+  for (const clock of document.querySelectorAll("[data-since]")) {
+    clock.began ??= Date.now() - clock.dataset.since * 1000;
+    clock.textContent = `for ${Math.round((Date.now() - clock.began) / 1000)} s`;
+  }
+}
+setInterval(tick, 1000);
+document.addEventListener("htmx:afterSwap", tick);
