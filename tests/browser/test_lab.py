@@ -1,0 +1,39 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def test_the_wall_changes_as_a_policy_is_built_and_then_it_runs(new_page, sign_up, provider):
+    sign_up(page := new_page())
+    page.goto("/lab/walls/venue/")
+    wall = page.get_by_label("The wall", exact=True)
+    expect(wall).to_contain_text(re.compile(r"1,\d{3} extraneous"))
+    page.get_by_label("Tool results", exact=True).select_option("brief")
+    expect(wall).to_contain_text(re.compile(r"(?<![\d,])\d{3} extraneous"))
+    page.get_by_label("Mask results after").fill("1")
+    expect(wall).to_contain_text("8 missing")
+    page.get_by_label("Mask results after").fill("")
+    expect(wall).to_contain_text("0 missing")
+    assert not provider.received
+
+    page.get_by_role("button", name="Save and run").click()
+    expect(page.locator(".verdict.passed")).to_be_visible()
+
+
+def test_a_trial_fills_in_while_you_watch(new_page, sign_up, provider):
+    sign_up(page := new_page())
+    page.goto("/lab/trial/venue/")
+    page.get_by_label("Seeds", exact=True).fill("6")
+    expect(page.get_by_text("12 runs will read about")).to_be_visible()
+    provider.open.clear()
+    page.get_by_role("button", name="Start the trial").click()
+    expect(page.get_by_text("0 of 12 runs have ended")).to_be_visible()
+    provider.open.set()
+    expect(page.get_by_text("The data supports lean over crowded")).to_be_visible()
+
+    page.get_by_role("link", name="crowded, seed 2: failed").click()
+    page.get_by_role("link", name="Fork from here").click()
+    page.get_by_label("Policy").select_option("lean")
+    page.get_by_role("button", name="Run the fork").click()
+    expect(page.get_by_label("The original").locator(".verdict.failed")).to_be_visible()
+    expect(page.get_by_label("The fork").locator(".verdict.passed")).to_be_visible()

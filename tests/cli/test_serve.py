@@ -1,0 +1,127 @@
+"""`serve` as real processes."""
+
+import os
+import pty
+import re
+import signal
+import sqlite3
+import subprocess
+import sys
+import uuid
+from contextlib import closing
+
+import httpx
+import psycopg
+import pytest
+
+from tests.support.needs import require
+from tests.support.site import LEANWALL, Site, wait_until
+
+PAIR = {"arm_1": "crowded", "arm_2": "lean", "seed": 1, "pages": 3}
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    if request.param == "sqlite":
+        yield {}
+        return
+    server = os.environ.get("LEANWALL_TEST_POSTGRES")
+    require(server, "needs PostgreSQL; set LEANWALL_TEST_POSTGRES to a server's address")
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield {"LEANWALL_DATABASE_URL": f"{server}/{name}", "LEANWALL_SECRET_KEY": "placeholder"}
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def is_alive(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+def test_a_killed_worker_is_replaced_and_repeats_no_answered_call(tmp_path, provider, database):
+    answer = provider.behaviour
+
+    def stall_after_two(body):
+        if len(provider.received) == 2:
+            provider.open.clear()
+        return answer(body)
+
+    provider.behaviour = stall_after_two
+    with Site(tmp_path, database) as site:
+        client = site.client()
+        client.post("/labs/venue-pair/start/", data=PAIR)
+        wait_until(lambda: len(provider.received) == 4, 60)
+        (worker,) = site.children()
+        os.kill(worker, signal.SIGKILL)
+        provider.open.set()
+        bench = re.search(r"/trials/[\w-]+/bench/", client.get("/lessons/two-loads/").text)[0]
+        wait_until(lambda: "Cancel" not in client.get(bench).text, 60)
+        assert client.get(bench).text.count("in 4 iterations") == 2
+    assert len(provider.received) == 8 + 2  # The two that were in flight are asked again.
+
+
+def test_ctrl_c_ends_open_streams_and_leaves_no_child(tmp_path, provider):
+    provider.open.clear()
+    with Site(tmp_path) as site:
+        client = site.client()
+        page = client.post("/labs/venue-pair/start/", data=PAIR).text
+        ticket = re.search(r'data-ticket="([^"]+)"', page)[1]
+        assert client.get("/live/", params={"ticket": ticket + "x"}).status_code == 403
+        wait_until(lambda: provider.received, 60)
+        (worker,) = site.children()
+        with client.stream("GET", "/live/", params={"ticket": ticket}) as stream:
+            site.process.send_signal(signal.SIGINT)
+            assert ticket in stream.read().decode()
+        assert site.process.wait(10) == 0
+        assert not is_alive(worker)
+
+
+def test_the_worker_does_not_outlive_a_killed_server(tmp_path):
+    with Site(tmp_path) as site:
+        (worker,) = wait_until(site.children)
+        assert "/sign-in/" not in site.log.read_text()
+        site.process.kill()
+        wait_until(lambda: not is_alive(worker))
+
+
+def test_a_start_in_a_terminal_prints_and_opens_a_link_that_works_once(tmp_path):
+    opened = tmp_path / "opened"
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > {opened}\n')
+    browser.chmod(0o755)
+    environment = {**os.environ, "LEANWALL_DATA": str(tmp_path), "BROWSER": str(browser)}
+    terminal, program = pty.openpty()
+    command = [*LEANWALL, "serve", "--port", "0", "--no-worker"]
+    with subprocess.Popen(command, env=environment, stdout=program) as server:
+        try:
+            link = wait_until(lambda: opened.exists() and opened.read_text().strip(), 60)
+            assert link in os.read(terminal, 4096).decode()
+            assert "You are an instructor" in httpx.get(link, follow_redirects=True).text
+            assert httpx.get(link).status_code == 410
+        finally:
+            server.terminate()
+    assert server.returncode == 0
+
+
+def test_data_from_a_newer_release_is_refused(tmp_path):
+    site = Site(tmp_path)
+    site.run("sign-in")
+    with closing(sqlite3.connect(tmp_path / "data" / "leanwall.sqlite3")) as data, data:
+        data.execute(
+            "INSERT INTO django_migrations VALUES (9999, 'lab', '9999_later', '2100-01-01')"
+        )
+    with pytest.raises(AssertionError, match="written by a newer Leanwall"):
+        site.run("sign-in")
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("import leanwall", ("django", "litellm")),
+        ("import course.asgi, course.urls", ("litellm", "dbos", "numpy", "ortools", "scipy")),
+    ],
+)
+def test_heavy_libraries_stay_out_of_where_they_are_not_needed(code, unwanted):
+    listing = f"{code}; import sys; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
+    assert not set(unwanted) & set(loaded)

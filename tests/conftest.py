@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import settings
+
+from course.classroom.models import User
+from tests.support.provider import Provider
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """A scripted OpenAI-compatible server, set as the model in use."""
+    with Provider() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def no_back_off(monkeypatch):
+    monkeypatch.setattr("course.agent.gateway.BACK_OFF", (0, 0, 0))
+
+
+@pytest.fixture
+def student(db, client):
+    user = User.objects.create(username="student", name="Pat Placeholder")
+    client.force_login(user)
+    return user
+
+
+@pytest.fixture
+def other_student(db):
+    return User.objects.create(username="other")
+
+
+@pytest.fixture
+def instructor(db):
+    return User.objects.create(username="instructor", is_staff=True)
+
+
+@pytest.fixture
+def course_folder(tmp_path, monkeypatch):
+    """An empty course that the site serves, and re-reads on every request."""
+    folder = tmp_path / "course"
+    folder.mkdir()
+    monkeypatch.setenv("LEANWALL_LESSONS", str(folder))
+    monkeypatch.setattr("course.catalogue.shelf.RECHECK_SECONDS", 0)
+    return folder

@@ -1,0 +1,19 @@
+"""Imported before anything else: no test may see the developer's own data, models or keys."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+_scratch = Path(tempfile.mkdtemp(prefix="leanwall-tests-"))
+atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
+for _name in list(os.environ):
+    if _name.endswith("_API_KEY") or (_name.startswith("LEANWALL_") and "_TEST_" not in _name):
+        del os.environ[_name]
+os.environ.update(LEANWALL_DATA=str(_scratch / "data"), LEANWALL_MODELS=str(_scratch / "models"))
+
+from course.settings import *  # noqa: E402, F403
+
+# A file, not memory, so that threads contend for it as they do in production.
+DATABASES["default"]["TEST"] = {"NAME": str(_scratch / "test.sqlite3")}  # noqa: F405

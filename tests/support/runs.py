@@ -1,0 +1,41 @@
+"""Driving the agent loop by hand."""
+
+import json
+
+from course.agent import loop
+from course.agent.models import Model
+from course.agent.state import Arm, Setup
+from course.jobs.models import Job
+from course.lab.running import take_step
+from course.scenarios import scenario_named
+from course.wall.policy import Policy
+from course.wall.transcript import Call, Reply
+
+
+def begin(scenario="venue", arm="lean", seed=1, model="openai/scripted", **dials):
+    found = scenario_named(scenario)
+    chosen = Arm.of(found, arm) if isinstance(arm, Policy) else Arm.parse(found, arm)
+    return loop.start(Setup(found, chosen, seed, found.settle_dials(dials), Model(model)))
+
+
+def act(state, tool, /, **arguments):
+    if state.setup.model.protocol == "constrained":
+        return loop.advance(state, Reply(json.dumps({"tool": tool, "arguments": arguments})))
+    return loop.advance(state, Reply(calls=(Call(tool, json.dumps(arguments)),)))
+
+
+def ready_to_book(state):
+    state = act(state, "search_venues", city="Molde", capacity=state.world["people"])
+    return act(act(state, "get_availability"), "get_pricing")
+
+
+def venue_that(state, *, accessible):
+    return next(venue for venue in state.world["venues"] if venue["accessible"] == accessible)
+
+
+def work_off_the_queue():
+    """What the worker does, in this process."""
+    for job in Job.objects.filter(name="run").order_by("priority", "id"):
+        while take_step(job.subject):
+            pass
+        job.delete()

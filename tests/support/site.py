@@ -1,0 +1,79 @@
+"""A real `leanwall serve`, in its own processes."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+LEANWALL = (sys.executable, "-m", "course")
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Still not true after {seconds} s: {condition}"
+        time.sleep(0.05)
+    return result
+
+
+class Site:
+    def __init__(self, folder, environment=None, command=LEANWALL, options=()):
+        self.folder, self.command, self.options = Path(folder), command, options
+        self.environment = {**os.environ, "LEANWALL_DATA": str(self.folder / "data")}
+        self.environment |= environment or {}
+        self.log = self.folder / "serve.log"
+        self.port = 0
+
+    def __enter__(self):
+        with self.log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve", "--port", str(self.port), *self.options],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+            )
+        started = wait_until(self._address_or_death, 60)
+        self.url, self.port = started[0], int(started[1])
+        httpx.get(f"{self.url}/healthz", timeout=30).raise_for_status()
+        return self
+
+    def __exit__(self, *error):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(15)
+        assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
+    def _address_or_death(self):
+        assert self.process.poll() is None, self.log.read_text()
+        return re.search(r"http://[\w.]+:(\d+)", self.log.read_text())
+
+    def run(self, *arguments):
+        done = subprocess.run(
+            [*self.command, *arguments, "--format", "json"],
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def owner_link(self):
+        return self.url + self.run("sign-in")["path"]
+
+    def client(self):
+        """Signed in as the owner, and passing the CSRF check."""
+        client = httpx.Client(base_url=self.url, follow_redirects=True, timeout=30)
+        client.get(self.owner_link())
+        client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+        return client
+
+    def children(self):
+        found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True)
+        return [int(pid) for pid in found.stdout.split()]

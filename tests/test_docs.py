@@ -1,0 +1,41 @@
+"""The examples in the docs do what the docs say."""
+
+import re
+from pathlib import Path
+
+import leanwall
+from course.cli.main import COMMANDS
+from course.markup.folder import compile_lesson
+from leanwall import Policy
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def read(page):
+    return (DOCS / page).read_text(encoding="utf-8")
+
+
+def examples(page, language):
+    return [
+        body for _, body in re.findall(rf"^(`{{3,}}){language}\n(.*?)^\1$", read(page), re.M | re.S)
+    ]
+
+
+def test_the_wall_example_prints_what_is_shown(capsys):
+    exec(examples("walls.md", "python")[0], {})
+    assert capsys.readouterr().out == examples("walls.md", "text")[0]
+
+
+def test_the_authoring_examples_lint_clean(tmp_path):
+    (file := tmp_path / "a.md").write_text(
+        "\n".join(["# A", *examples("authoring.md", "markdown")])
+    )
+    compiled = compile_lesson(file, tmp_path)
+    assert compiled.source.problems == []
+    assert len(compiled.lesson.sections[0].elements) == 3
+
+
+def test_every_public_name_rule_and_command_is_documented():
+    names = [*leanwall.__all__, *(set(Policy.model_fields) - {"name"})]
+    assert [name for name in names if f"`{name}`" not in read("walls.md")] == []
+    assert [name for name in COMMANDS if f"| `{name}" not in read("running.md")] == []
