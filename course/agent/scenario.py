@@ -109,6 +109,10 @@ class Scenario:
     def default_formulation(self) -> str:
         return next(iter(self.formulations))
 
+    @property
+    def crowding(self) -> Dial | None:
+        return next(iter(self.dials.values()), None)
+
     def title_of(self, arm: str) -> str:
         return f"{arm} ({self.presets[arm]})" if arm in self.presets else arm
 

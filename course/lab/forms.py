@@ -124,9 +124,9 @@ class TrialForm(SetupForm):
         )
         self.fields["n"] = forms.IntegerField(label="Seeds", min_value=1, max_value=MOST_WAITING)
         self.add_world(1, {}, label="First seed")
-        for dial in list(scenario.dials.values())[:1]:
+        if dial := scenario.crowding:
             self.fields["sweep"] = forms.CharField(
-                label=f"Or sweep: {dial.label.lower()}",
+                label="Or sweep that dial",
                 required=False,
                 help_text=f"Several values, like {dial.low}, {dial.high}",
             )
