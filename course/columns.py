@@ -1,14 +1,17 @@
-"""A database column for JSON that must come back exactly as it went in."""
+"""A column for JSON that comes back exactly as it went in, and the base of forms over rows."""
 
 import json
 from typing import TYPE_CHECKING, Any
 
+from django import forms
 from django.db import models
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # These are generic only in their stubs.
     _Text = models.TextField[Any, Any]
+    ModelForm = forms.ModelForm[Any]
 else:
     _Text = models.TextField
+    ModelForm = forms.ModelForm
 
 
 class ExactJSONField(_Text):

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 from django.conf import settings
+from filelock import FileLock, Timeout
 
 from course import children
 from course.errors import BadInputError
@@ -82,6 +83,9 @@ def serve(listener: socket.socket) -> None:
     )
     # uvicorn raises the signal again once it has stopped. This makes both kinds end cleanly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    in_use = FileLock(data_file("serve.lock"))  # Tells `restore` to keep off. One holder is enough.
+    with suppress(Timeout):
+        in_use.acquire(blocking=False)
     with suppress(KeyboardInterrupt):
         _Server(options).run([listener])
 

@@ -1,6 +1,6 @@
 """Django's settings, all derived from the LEANWALL_* variables."""
 
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from course import config, storage
 
@@ -17,6 +17,19 @@ if PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 
+MAIL_URL = config.setting("MAIL_URL")
+if MAIL_URL:
+    _mail = urlsplit(MAIL_URL)
+    EMAIL_HOST, EMAIL_PORT = _mail.hostname, _mail.port or (465 if _mail.scheme == "smtps" else 587)
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = (
+        unquote(_mail.username or ""),
+        unquote(_mail.password or ""),
+    )
+    EMAIL_USE_SSL = _mail.scheme == "smtps"
+    EMAIL_USE_TLS = bool(EMAIL_HOST_USER) and not EMAIL_USE_SSL
+    EMAIL_TIMEOUT = 20
+    DEFAULT_FROM_EMAIL = config.setting("MAIL_FROM") or f"leanwall@{_mail.hostname}"
+
 INSTALLED_APPS = [
     "course.home",
     "course.talk",
@@ -25,6 +38,7 @@ INSTALLED_APPS = [
     "course.lab",
     "course.cockpit",
     "course.metering",
+    "course.catalogue",
     "course.classroom",
     "course.live",
     "course.jobs",
@@ -70,6 +84,8 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "course.cockpit.tags",
                 "course.catalogue.tags",
+                "course.classroom.tags",
+                "course.exercises.tags",
                 "course.live.tags",
             ],
         },

@@ -10,6 +10,7 @@ urlpatterns = [
         "lab",
         "cockpit",
         "metering",
+        "catalogue",
         "classroom",
         "live",
     )

@@ -1,7 +1,8 @@
 // Small behaviours that every page shares.
 
-import { forgetDrafts } from "./exercises/kept.js";
+import { forgetDrafts, hasUnsavedDrafts } from "./exercises/kept.js";
 import "./live/live.js";
+import { csrfToken } from "./post.js";
 
 const notice = document.getElementById("offline");
 
@@ -19,8 +20,18 @@ document.addEventListener("htmx:beforeRequest", () => complain(""));
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
-  if (form.matches("[data-sign-out]")) forgetDrafts();
+  if (!form.matches("[data-sign-out]")) return;
+  if (hasUnsavedDrafts() && !confirm("Some words have not reached the server. Sign out and discard them?")) {
+    return event.preventDefault();
+  }
+  forgetDrafts();
+  form.elements.csrfmiddlewaretoken.value = csrfToken();
 });
+
+// A new class most likely meets where its instructor is.
+const zones = document.querySelector("[data-local-zone] [name=time_zone]");
+const zoneHere = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zones?.value === "UTC" && [...zones.options].some(({ value }) => value === zoneHere)) zones.value = zoneHere;
 
 // Said before the upload, because a browser hides a refusal that arrives in the middle of one.
 document.addEventListener("change", ({ target }) => {

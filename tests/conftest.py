@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from course.classroom.models import User
+from tests.support.classes import make_class
 from tests.support.provider import Provider
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -47,3 +48,8 @@ def course_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("LEANWALL_LESSONS", str(folder))
     monkeypatch.setattr("course.catalogue.shelf.RECHECK_SECONDS", 0)
     return folder
+
+
+@pytest.fixture
+def room(db, course_folder):
+    return make_class(course_folder)

@@ -21,6 +21,11 @@ def walk_through(setup: Setup) -> Transcript:
     return replace(transcript, origin=Origin("scripted"), verdict=None)
 
 
+def hardest_step(transcript: Transcript) -> int:
+    """The number of the iteration that needs the most; of equals, the last."""
+    return max((len(it.needs or ()), n) for n, it in enumerate(transcript.iterations, 1))[1]
+
+
 def _take(state: State, step: Step) -> State:
     iteration = loop.next_iteration(state, summarise=False)
     if isinstance(step, str):

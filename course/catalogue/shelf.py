@@ -5,19 +5,14 @@ import time
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
-
-from django.http import Http404
 
 from course import config
 from course.errors import BadInputError
 from course.markup.folder import Compiled, compile_lesson, lesson_files, problems_of
-from course.markup.lesson import Lab, Lesson, Worksheet
+from course.markup.lesson import Lesson
 from course.markup.source import Problem
 
 RECHECK_SECONDS = 0.5
-
-Activity = TypeVar("Activity", Lab, Worksheet)
 
 
 @dataclass(frozen=True)
@@ -76,18 +71,3 @@ def _shelf(root: Path) -> Shelf:
 
 def course() -> Course:
     return _shelf(config.lessons_folder()).course()
-
-
-def lesson_or_404(slug: str) -> Lesson:
-    if lesson := course().lessons.get(slug):
-        return lesson
-    raise Http404
-
-
-def activity_or_404(kind: type[Activity], id: str) -> tuple[Lesson, Activity]:
-    """By id alone, so that an open page still works after its lesson is renamed."""
-    for lesson in course().lessons.values():
-        for activity in lesson.all(kind):
-            if activity.id == id:
-                return lesson, activity
-    raise Http404

@@ -8,7 +8,7 @@ from django.contrib.auth.hashers import make_password
 from django.urls import reverse
 from django.utils import timezone
 
-from course.classroom.models import OWNER, SignInLink, User
+from course.classroom.models import OWNER, STAFF, SignInLink, User
 
 LIFETIME = timedelta(days=1)
 
@@ -35,3 +35,10 @@ def redeem(token: str) -> User | None:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def may_issue(issuer: User, user: User) -> bool:
+    """A link is the whole account, so the issuer must already be staff wherever it is a student."""
+    if issuer.is_staff:
+        return True
+    return not user.teaches and all(issuer.role_in(place.cohort) in STAFF for place in user.places)

@@ -1,16 +1,114 @@
+import secrets
+from functools import cached_property
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 
 OWNER = "owner"
+UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def new_join_code() -> str:
+    return "".join(secrets.choice(UNMISTAKABLE) for _ in range(8))
+
+
+def new_invitation() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Role(models.TextChoices):
+    STUDENT = "student"
+    ASSISTANT = "assistant"
+    INSTRUCTOR = "instructor"
+
+
+STAFF = (Role.ASSISTANT, Role.INSTRUCTOR)
 
 
 class User(AbstractUser):
-    """`is_staff` marks an instructor. The owner is the first one."""
+    """`is_staff` marks the owner, who is an instructor of every class."""
 
     name = models.CharField(max_length=150, blank=True)
 
     def __str__(self) -> str:
         return self.name or self.username
+
+    @cached_property
+    def places(self) -> list["Member"]:
+        return list(self.memberships.select_related("cohort").order_by("-chosen_at"))
+
+    @property
+    def cohort(self) -> "Cohort | None":
+        """The class that this person's work goes to: the one they last joined or chose."""
+        return next((place.cohort for place in self.places if place.role == Role.STUDENT), None)
+
+    @property
+    def teaches(self) -> bool:
+        return self.is_staff or any(place.role in STAFF for place in self.places)
+
+    def role_in(self, cohort: "Cohort") -> str | None:
+        if self.is_staff:
+            return Role.INSTRUCTOR
+        return next((place.role for place in self.places if place.cohort_id == cohort.id), None)
+
+    def oversees(self, other: "User") -> bool:
+        classes = (place.cohort for place in other.places if place.role == Role.STUDENT)
+        return self.is_staff or any(self.role_in(cohort) in STAFF for cohort in classes)
+
+
+class Cohort(models.Model):
+    """A class."""
+
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=150)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    join_code = models.CharField(max_length=16, unique=True, default=new_join_code)
+    is_open = models.BooleanField("Anyone with the link may join", default=True)
+
+    class Meta:
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("class", args=[self.slug])
+
+    @property
+    def students(self) -> "models.QuerySet[Member]":
+        return self.members.filter(role=Role.STUDENT).select_related("user")
+
+
+class Member(models.Model):
+    """A place in a class. One from a roster or an invitation has no user until it is claimed."""
+
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="memberships")
+    role = models.CharField(max_length=12, choices=Role, default=Role.STUDENT)
+    invitation = models.CharField(max_length=32, unique=True, default=new_invitation)
+    claims_to_be = models.CharField(max_length=150, blank=True, help_text="Awaiting approval.")
+    chosen_at = models.DateTimeField(default=timezone.now)
+
+    # As the roster has them.
+    name = models.CharField(max_length=150, blank=True)
+    email = models.CharField(max_length=150, blank=True)
+    login = models.CharField(max_length=150, blank=True)
+    student_id = models.CharField(max_length=150, blank=True)
+    lms_id = models.CharField(max_length=150, blank=True)
+    section = models.CharField(max_length=150, blank=True)
+
+    class Meta:
+        ordering = ("id",)
+        constraints = (models.UniqueConstraint("cohort", "user", name="one_place_each"),)
+
+    def __str__(self) -> str:
+        return self.name or str(self.user)
+
+    @property
+    def invitation_path(self) -> str:
+        return reverse("claim", args=[self.invitation])
 
 
 class SignInLink(models.Model):

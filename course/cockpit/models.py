@@ -33,4 +33,4 @@ class StoredTranscript(models.Model):
         return Transcript.from_json(self.data)
 
     def is_visible_to(self, user: User) -> bool:
-        return self.owner_id == user.id or (user.is_staff and not self.private)
+        return self.owner_id == user.id or (not self.private and user.oversees(self.owner))

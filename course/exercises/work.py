@@ -1,18 +1,21 @@
 """Saving and submitting. No path through here discards a learner's words unasked."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db import transaction
 
-from course.classroom.models import User
+from course.classroom.models import Cohort, User
+from course.exercises import challenges, kinds
 from course.exercises.models import Draft, Submission
-from course.exercises.worksheet import Answers
-from course.markup.lesson import Lesson, Worksheet, html_of
+from course.lab.models import Trial
+from course.markup.lesson import Exercise, Lesson
+from course.wall.wire import Json
 
 
 @dataclass(frozen=True)
 class Edit:
-    answers: Answers
+    answers: Json
     based_on: int
     """The draft's revision when the page last heard from the server."""
     writer: str
@@ -25,20 +28,22 @@ def _locked_draft(owner: User, exercise_id: str) -> Draft:
 @transaction.atomic
 def save(owner: User, exercise_id: str, edit: Edit) -> tuple[Draft, bool]:
     """The draft, and whether the edit is now its text. If not, it is kept as a rival version."""
-    draft, answers = _locked_draft(owner, exercise_id), edit.answers.to_json()
+    draft = _locked_draft(owner, exercise_id)
     # A page whose last save went through unacknowledged is behind only itself.
     is_current = (
         edit.based_on == draft.revision or edit.writer == draft.writer or not draft.revision
     )
-    accepted = is_current or answers == draft.answers
-    if accepted:
-        draft.rivals.pop(edit.writer, None)
-        if answers != draft.answers:
-            draft.answers, draft.writer, draft.revision = answers, edit.writer, draft.revision + 1
+    is_news = edit.answers != draft.answers
+    if is_news and not is_current:
+        draft.rivals[edit.writer] = edit.answers
     else:
-        draft.rivals[edit.writer] = answers
-    draft.save()
-    return draft, accepted
+        draft.rivals.pop(edit.writer, None)
+    if is_news and is_current:
+        draft.answers, draft.writer, draft.revision = edit.answers, edit.writer, draft.revision + 1
+        draft.save()
+    else:
+        draft.save(update_fields=["rivals"])  # The text's time stands: a deadline may depend on it.
+    return draft, is_current or not is_news
 
 
 @transaction.atomic
@@ -52,23 +57,42 @@ def settle(owner: User, exercise_id: str, keep: str) -> None:
 
 
 @transaction.atomic
-def submit(owner: User, lesson: Lesson, worksheet: Worksheet) -> Submission:
+def submit(
+    owner: User,
+    cohort: Cohort | None,
+    lesson: Lesson,
+    exercise: Exercise,
+    *,
+    collected: bool = False,
+) -> Submission:
     """Submitting the same answers twice, as a double click does, makes one version."""
-    draft = _locked_draft(owner, worksheet.id)
-    latest = Submission.objects.filter(owner=owner, exercise_id=worksheet.id).first()
-    if latest and latest.answers == draft.answers:
+    draft = _locked_draft(owner, exercise.id)
+    answers, prompt = draft.answers, kinds.prompt_of(lesson, exercise)
+    if exercise.kind == "challenge":
+        answers = challenges.with_rules(owner, answers)
+    if exercise.kind == "sort":
+        prompt["key"]["loads"] = kinds.sort_key(exercise)
+    latest = Submission.objects.filter(owner=owner, exercise_id=exercise.id).first()
+    if latest and (latest.answers, latest.cohort) == (answers, cohort):
         return latest
+    version = latest.version + 1 if latest else 1
+    is_challenge = exercise.kind == "challenge"
     return Submission.objects.create(
         owner=owner,
-        exercise_id=worksheet.id,
-        version=latest.version + 1 if latest else 1,
-        answers=draft.answers,
-        prompt={
-            "kind": worksheet.template,
-            "lesson": lesson.title,
-            "title": worksheet.title,
-            "html": html_of(worksheet.body),
-            "points": worksheet.points,
-            "rubric": worksheet.rubric,
-        },
+        cohort=cohort,
+        exercise_id=exercise.id,
+        version=version,
+        prompt=prompt,
+        answers=answers,
+        trial=challenges.check(owner, exercise, answers, version)
+        if is_challenge
+        else _evidence(owner, answers),
+        drafted_at=draft.saved_at if collected else None,
     )
+
+
+def _evidence(owner: User, answers: Json) -> Trial | None:
+    try:
+        return Trial.objects.filter(owner=owner, id=UUID(answers.get("evidence", ""))).first()
+    except ValueError:
+        return None

@@ -47,6 +47,10 @@ class Answers:
             remainder=remainder,
         )
 
+    @classmethod
+    def from_json(cls, answers: dict[str, Any]) -> Self:
+        return cls(**{name: value for name, value in answers.items() if name in LETTERS})
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -61,10 +65,6 @@ class Answers:
         return [
             f"({letter})" for name, letter in LETTERS.items() if not "".join(values[name]).strip()
         ]
-
-    @property
-    def is_blank(self) -> bool:
-        return len(self.empty_fields) == len(LETTERS)
 
 
 def _text(post: QueryDict, name: str) -> str:

@@ -2,30 +2,43 @@ from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from course.catalogue.access import open_lessons
 from course.catalogue.shelf import course
 from course.classroom.access import learner
 from course.cockpit.comparison import Side, compare
 from course.cockpit.picture import Picture
 from course.exercises.models import Submission
+from course.exercises.standing import own_standings
 from course.jobs.queue import living_workers
-from course.markup.lesson import Lab, Lesson
+from course.markup.lesson import Exercise, Lab, Lesson
 from course.reading.progress import progress_of
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    start = _starting_lesson()
+    user, lessons = learner(request), open_lessons(request)
+    start = _starting_lesson(request)
+    own = own_standings(user, user.cohort) if user and user.cohort else {}
+    exercises = (
+        (lesson, own.get(e.id)) for lesson in lessons.values() for e in lesson.all(Exercise)
+    )
+    due = [(s.due_at, lesson, s) for lesson, s in exercises if s and s.due_at]
     context = {
-        "progress": progress_of(learner(request), course().lessons.values()),
+        "progress": progress_of(user, lessons.values()),
         "start": start,
         "picture": start and _opening_wall(start),
         "problems": course().problems,
-        "submitted": Submission.objects.values("owner", "exercise_id").order_by().distinct().count,
+        "due": sorted(due, key=lambda item: item[0]),
+        "submitted": Submission.objects.filter(cohort=None)
+        .values("owner", "exercise_id")
+        .order_by()
+        .distinct()
+        .count,
     }
     return render(request, "home/home.html", context)
 
 
 def start_here(request: HttpRequest) -> HttpResponse:
-    lesson = _starting_lesson()
+    lesson = _starting_lesson(request)
     if lesson is None:
         raise Http404
     context = {
@@ -42,8 +55,8 @@ def _opening_wall(lesson: Lesson) -> Picture | None:
     return compare([Side("", transcript, "")])[0].picture
 
 
-def _starting_lesson() -> Lesson | None:
-    lessons = course().lessons.values()
+def _starting_lesson(request: HttpRequest) -> Lesson | None:
+    lessons = open_lessons(request).values()
     return next((lesson for lesson in lessons if lesson.start_here in lesson.conversations), None)
 
 

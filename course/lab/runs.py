@@ -88,7 +88,7 @@ def _enqueue(run: Run, among: int) -> None:
     if run.setup.model.name == PERSON:
         return
     owner = run.trial.owner
-    urgency = queue.Urgency.PRESENTER if owner.is_staff else queue.Urgency.LEARNER
+    urgency = queue.Urgency.PRESENTER if owner.teaches else queue.Urgency.LEARNER
     if among > MOST_SIDE_BY_SIDE:
         urgency = queue.Urgency.BACKGROUND
     queue.enqueue(JOB, str(run.id), lane=lane_of(run), owner=str(owner.id), urgency=urgency)

@@ -1,76 +1,20 @@
 """The `///` blocks: boxes, speaker notes, exercises and labs."""
 
-import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import takewhile
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from course.agent.state import Arm
 from course.errors import BadInputError, unknown
-from course.markup.lesson import Box, Element, Lab, Notes, Passage, Worksheet
-from course.markup.options import Options, T, WithUnit, Words, read_options
-from course.markup.passages import Node, nodes, passage
+from course.markup import exercises
+from course.markup.lesson import Box, Element, Lab, Notes
+from course.markup.options import Options, Words
+from course.markup.passages import Node
+from course.markup.raw_block import RawBlock
 from course.markup.source import Source
 from course.scenarios import scenario_named
 from course.wall.policy import Policy
-
-
-@dataclass(frozen=True)
-class RawBlock:
-    name: str
-    title: str
-    line: int
-    lines: list[str]
-    source: Source
-
-    @classmethod
-    def of(cls, node: Node, source: Source) -> "RawBlock":
-        tree = node.tree
-        if not tree.meta["closed"]:
-            source.error(node.line, f'This {tree.info} block never ends. Close it with "///".')
-        return cls(tree.info, tree.meta["title"], node.line, tree.content.split("\n"), source)
-
-    @property
-    def option_lines(self) -> list[str]:
-        return list(takewhile(lambda line: line.startswith(("  ", "\t")), self.lines))
-
-    def options(self, model: type[T]) -> T:
-        lines = textwrap.dedent("\n".join(self.option_lines).expandtabs(4)).split("\n")
-        return read_options(model, lines, self.line + 1, self.source)
-
-    def contents(self, *inner: str) -> tuple[tuple[Passage, ...], dict[str, "RawBlock"]]:
-        """Its passages, and those inner blocks that it is allowed to hold."""
-        skipped = len(self.option_lines)
-        passages, blocks = [], {}
-        for node in nodes("\n".join(self.lines[skipped:]), self.line + 1 + skipped, self.source):
-            if node.tree.type != "block":
-                passages.append(passage(node, self.source))
-            elif node.tree.info in inner:
-                blocks[node.tree.info] = RawBlock.of(node, self.source)
-            else:
-                message = f"A {node.tree.info} block cannot stand inside a {self.name} block."
-                self.source.error(node.line, f'{message} Is a closing "///" missing?')
-        return tuple(passages), blocks
-
-    def body(self) -> tuple[Passage, ...]:
-        return self.contents()[0]
-
-    def claim(self, id: str) -> str:
-        if id:
-            self.source.claim(id, self.line)
-            self.source.course_ids[id] = self.line
-        else:
-            self.source.error(self.line, f'A {self.name} needs an indented "id:" on its next line.')
-        return id
-
-
-class WorksheetOptions(Options):
-    id: str = ""
-    points: Annotated[float, WithUnit, Field(ge=0, le=10_000)] = 0
-    rubric: Words = ()
 
 
 class LabOptions(Options):
@@ -104,14 +48,6 @@ def _notes(block: RawBlock) -> Notes:
     return Notes(block.body())
 
 
-def _worksheet(block: RawBlock) -> Worksheet:
-    options = block.options(WorksheetOptions)
-    body, inner = block.contents("answer")
-    answer = inner["answer"].body() if inner else ()
-    title = block.title or "Worksheet"
-    return Worksheet(block.claim(options.id), title, body, options.points, options.rubric, answer)
-
-
 def _lab(block: RawBlock) -> Lab:
     options = block.options(LabOptions)
     id, body = block.claim(options.id), block.body()
@@ -137,6 +73,10 @@ READERS: dict[str, Callable[[RawBlock], Element]] = {
     "steps": _box,
     "discussion": _box,
     "notes": _notes,
-    "worksheet": _worksheet,
+    "worksheet": exercises.worksheet,
+    "question": exercises.question,
+    "choice": exercises.choice,
+    "sort": exercises.sort,
+    "challenge": exercises.challenge,
     "lab": _lab,
 }

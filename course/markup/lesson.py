@@ -61,15 +61,42 @@ class Notes:
 
 
 @dataclass(frozen=True)
-class Worksheet:
-    template: ClassVar = "worksheet"
+class Criterion:
+    text: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    is_right: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    """The world that a sort or a challenge is set in."""
+
+    scenario: Scenario
+    arm: Arm
+    dials: Mapping[str, int]
+    budget: int | None = None
+    seeds: int = 1
+
+
+@dataclass(frozen=True)
+class Exercise:
+    template: ClassVar = "exercise"
     id: str
+    kind: str
     title: str
     body: tuple[Passage, ...]
     points: float = 0
-    rubric: tuple[str, ...] = ()
+    rubric: tuple[Criterion, ...] = ()
     answer: tuple[Passage, ...] = ()
-    """The worked answer, shown after submitting."""
+    """The worked answer. It is held back until the learner may see it."""
+    code: bool = False
+    choices: tuple[Choice, ...] = ()
+    task: Task | None = None
 
 
 @dataclass(frozen=True)
@@ -86,7 +113,7 @@ class Lab:
     """The lesson's own, beyond the scenario's."""
 
 
-Element = Passage | Conversation | Box | Notes | Worksheet | Lab
+Element = Passage | Conversation | Box | Notes | Exercise | Lab
 E = TypeVar("E", bound=Element)
 
 

@@ -11,19 +11,19 @@ from course.markup.lesson import (
     Box,
     Conversation,
     Element,
+    Exercise,
     Lab,
     Lesson,
     Notes,
     Passage,
     Section,
-    Worksheet,
 )
 from course.markup.paging import NumberedTurn
 
 
 @dataclass
 class Slide:
-    kind: Literal["title", "passage", "box", "conversation", "comparison", "worksheet", "lab"]
+    kind: Literal["title", "passage", "box", "conversation", "comparison", "exercise", "lab"]
     heading: str
     element: Element | None = None
     body: tuple[Passage, ...] = ()
@@ -88,9 +88,9 @@ def _slides_for(element: Element, heading: str) -> Iterator[Slide]:
                 yield Slide("conversation", element.title, element, turns=turns)
             if element.beside:
                 yield Slide("comparison", "The last wall of each, to one scale", element)
-        case Worksheet() | Lab():
+        case Exercise() | Lab():
             *earlier, last = paging.passages(element.body, paging.LINES_IN_A_BOX - 2)
             yield from (Slide("passage", element.title, body=page) for page in earlier)
             yield Slide(
-                "lab" if isinstance(element, Lab) else "worksheet", element.title, element, last
+                "lab" if isinstance(element, Lab) else "exercise", element.title, element, last
             )

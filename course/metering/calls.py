@@ -52,15 +52,16 @@ def spent(charges: QuerySet[Charge]) -> float:
 @transaction.atomic
 def _reserve(user: User, model: Model, dollars: float) -> Charge:
     caps, _ = Allowance.objects.select_for_update().get_or_create(id=1)
-    if not user.is_staff and spent(Charge.objects.filter(user=user)) + dollars > caps.per_student:
+    if not user.teaches and spent(Charge.objects.filter(user=user)) + dollars > caps.per_student:
         raise _over("your", caps.per_student)
-    if spent(Charge.objects.all()) + dollars > caps.per_class:
+    # Staff and people learning alone have no class, and share one cap of the same size.
+    if spent(Charge.objects.filter(cohort=user.cohort)) + dollars > caps.per_class:
         raise _over("the class's", caps.per_class)
-    return Charge.objects.create(user=user, model=model.name, dollars=dollars)
+    return Charge.objects.create(user=user, cohort=user.cohort, model=model.name, dollars=dollars)
 
 
 def _over(whose: str, cap: float) -> ModelError:
     message = (
-        f"This call could pass {whose} spending cap of ${cap:,.2f}. An instructor can raise it."
+        f"This call could pass {whose} spending cap of ${cap:,.2f}. The site's owner can raise it."
     )
     return ModelError(message, "quota")

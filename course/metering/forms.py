@@ -1,13 +1,7 @@
-from typing import TYPE_CHECKING, Any
-
 from django import forms
 
+from course.columns import ModelForm
 from course.metering.models import Allowance, AllowedModel
-
-if TYPE_CHECKING:
-    ModelForm = forms.ModelForm[Any]
-else:
-    ModelForm = forms.ModelForm
 
 
 class AllowanceForm(ModelForm):

@@ -1,7 +1,7 @@
 from django.core.validators import MinValueValidator
 from django.db import models
 
-from course.classroom.models import User
+from course.classroom.models import Cohort, User
 
 NOT_NEGATIVE = [MinValueValidator(0)]
 AT_LEAST_ONE = [MinValueValidator(1)]
@@ -11,9 +11,7 @@ class Allowance(models.Model):
     """The instructor's caps. There is one row, and locking it is what makes the caps exact."""
 
     per_student = models.FloatField("Dollars for each student", default=2, validators=NOT_NEGATIVE)
-    per_class = models.FloatField(
-        "Dollars for the whole class", default=50, validators=NOT_NEGATIVE
-    )
+    per_class = models.FloatField("Dollars for each class", default=50, validators=NOT_NEGATIVE)
     iterations = models.PositiveIntegerField(
         "Iterations in a run", default=10, validators=AT_LEAST_ONE
     )
@@ -42,6 +40,7 @@ class Charge(models.Model):
     """The most a call could cost, until it ends; then what it did cost."""
 
     user = models.ForeignKey(User, models.SET_NULL, null=True)
+    cohort = models.ForeignKey(Cohort, models.SET_NULL, null=True)
     model = models.CharField(max_length=200)
     dollars = models.FloatField()
     made_at = models.DateTimeField(auto_now_add=True)

@@ -21,7 +21,7 @@ def run_caps() -> Caps:
 def models_for(user: User | None) -> list[Model]:
     """The instructor's list. Staff also have the server's own model, as all do with no list."""
     names = list(AllowedModel.objects.values_list("name", flat=True))
-    if not names or (user and user.is_staff):
+    if not names or (user and user.teaches):
         names.insert(0, config.model_name())
     return [Model(name) for name in dict.fromkeys(names)]
 

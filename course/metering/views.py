@@ -3,7 +3,7 @@ from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from course.classroom.access import SignedInRequest, staff_only
+from course.classroom.access import SignedInRequest, owner_only
 from course.classroom.models import User
 from course.metering import offer
 from course.metering.calls import spent
@@ -11,7 +11,7 @@ from course.metering.forms import AllowanceForm, AllowedModelForm
 from course.metering.models import AllowedModel, Charge
 
 
-@staff_only
+@owner_only
 def models_and_caps(request: SignedInRequest) -> HttpResponse:
     post = request.POST
     caps = AllowanceForm(post if "caps" in post else None, instance=offer.allowance())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from course.classroom.models import User
 from course.exercises.models import Draft, Submission
 from course.lab.models import Trial
-from course.markup.lesson import Lab, Lesson, Worksheet
+from course.markup.lesson import Exercise, Lab, Lesson
 from course.reading.models import SectionRead
 
 
@@ -41,7 +41,7 @@ def progress_of(user: User | None, lessons: Iterable[Lesson]) -> list[Progress]:
         sections = len(lesson.sections)
         reading = Milestone(f"{sections - len(unread)} of {sections} sections read", not unread)
         tasks = [
-            *(_worksheet(w.id in drafted, w.id in submitted) for w in lesson.all(Worksheet)),
+            *(_exercise(e, e.id in drafted, e.id in submitted) for e in lesson.all(Exercise)),
             *(_lab(lab, lab.id in ran) for lab in lesson.all(Lab)),
         ]
         done = sections - len(unread) + sum(task.done for task in tasks)
@@ -51,9 +51,9 @@ def progress_of(user: User | None, lessons: Iterable[Lesson]) -> list[Progress]:
     return [of(lesson) for lesson in lessons]
 
 
-def _worksheet(drafted: bool, submitted: bool) -> Milestone:
+def _exercise(exercise: Exercise, drafted: bool, submitted: bool) -> Milestone:
     state = "submitted" if submitted else "in draft" if drafted else "not started"
-    return Milestone(f"Worksheet {state}", submitted)
+    return Milestone(f"{exercise.kind.capitalize()} {state}", submitted)
 
 
 def _lab(lab: Lab, ran: bool) -> Milestone:

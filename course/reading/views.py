@@ -4,20 +4,21 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from course import config
-from course.catalogue.shelf import course, lesson_or_404
+from course.catalogue.access import lesson_or_404, open_lessons
+from course.catalogue.shelf import course
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.cockpit.instruments import Instruments
 from course.cockpit.views import exported
 from course.exercises.sheet import sheet_for
 from course.lab.panel import Panel
-from course.markup.lesson import Element, Lab, Worksheet
+from course.markup.lesson import Element, Exercise, Lab
 from course.reading.models import SectionRead
 
 
 @never_cache  # Going back to a stored copy would show an old draft.
 def lesson(request: HttpRequest, slug: str) -> HttpResponse:
-    found = lesson_or_404(slug)
-    lessons = list(course().lessons.values())
+    found = lesson_or_404(request, slug)
+    lessons = list(open_lessons(request).values())
     place = [other.slug for other in lessons].index(slug)
     context = {
         "lesson": found,
@@ -31,13 +32,13 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _own(request: HttpRequest, element: Element) -> object:
     """This person's work on an element, if it is one to work on."""
-    if isinstance(element, Worksheet):
+    if isinstance(element, Exercise):
         return sheet_for(request, element)
     return Panel(element, learner(request)) if isinstance(element, Lab) else None
 
 
 def cockpit(request: HttpRequest, slug: str) -> HttpResponse:
-    found = lesson_or_404(slug)
+    found = lesson_or_404(request, slug)
     asked = request.GET.get("conversation") or next(iter(found.conversations), None)
     if asked and asked not in found.conversations:
         raise Http404
@@ -50,13 +51,13 @@ def cockpit(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def export(request: HttpRequest, slug: str, conversation_id: str, form: str) -> HttpResponse:
-    if conversation := lesson_or_404(slug).conversations.get(conversation_id):
+    if conversation := lesson_or_404(request, slug).conversations.get(conversation_id):
         return exported(conversation.transcript, form)
     raise Http404
 
 
 def side_by_side(request: HttpRequest, slug: str, conversation_id: str) -> HttpResponse:
-    found = lesson_or_404(slug)
+    found = lesson_or_404(request, slug)
     second = found.conversations.get(conversation_id)
     if second is None or second.beside is None:
         raise Http404
@@ -67,7 +68,7 @@ def side_by_side(request: HttpRequest, slug: str, conversation_id: str) -> HttpR
 def file(request: HttpRequest, slug: str, path: str) -> FileResponse:
     """Only what the lesson links to: the course folder also holds answers."""
     target = config.lessons_folder() / path
-    if path not in lesson_or_404(slug).files or not target.is_file():
+    if path not in lesson_or_404(request, slug).files or not target.is_file():
         raise Http404
     return FileResponse(target.open("rb"), headers={"Content-Security-Policy": "sandbox"})
 
@@ -75,7 +76,7 @@ def file(request: HttpRequest, slug: str, path: str) -> FileResponse:
 @require_POST
 @signed_in
 def mark_read(request: SignedInRequest, slug: str) -> HttpResponse:
-    found = lesson_or_404(slug)
+    found = lesson_or_404(request, slug)
     seen = {section.id for section in found.sections} & set(request.POST.getlist("section"))
     rows = (SectionRead(reader=request.user, lesson_slug=slug, section_id=id) for id in seen)
     SectionRead.objects.bulk_create(rows, ignore_conflicts=True)

@@ -3,7 +3,7 @@ from dataclasses import replace
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from course.catalogue.shelf import lesson_or_404
+from course.catalogue.access import lesson_or_404
 from course.cockpit.picture import Picture, draw, extent
 from course.markup.lesson import Conversation
 from course.markup.slides import Slide, slides_of
@@ -12,7 +12,7 @@ from course.wall.turns import Turn, script
 
 
 def talk(request: HttpRequest, slug: str) -> HttpResponse:
-    lesson = lesson_or_404(slug)
+    lesson = lesson_or_404(request, slug)
     slides = slides_of(lesson)
     last, asked = slides[-1].last_step, request.GET.get("step", "")[:9]
     context = {

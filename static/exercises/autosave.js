@@ -9,6 +9,7 @@ const TROUBLE = {
   0: "Not saved yet: the server cannot be reached. Your words are kept in this browser.",
   401: "Not saved: you are signed out. Sign in again; your words are kept in this browser.",
   403: "Not saved: you are signed out. Sign in again; your words are kept in this browser.",
+  404: "Not saved: this exercise has been closed or removed. Your words are kept in this browser.",
   409: "This was changed in another tab. Choose a version above.",
   413: "Not saved: this is over the limit of 2.5 MB. Shorten it.",
 };

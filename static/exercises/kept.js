@@ -19,6 +19,7 @@ export function kept(key) {
   return stored ? new URLSearchParams(stored) : null;
 }
 
-export function forgetDrafts() {
-  quietly(() => Object.keys(localStorage).forEach((key) => key.startsWith(PREFIX) && localStorage.removeItem(key)));
-}
+const storedKeys = () => quietly(() => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) ?? [];
+
+export const hasUnsavedDrafts = () => storedKeys().length > 0;
+export const forgetDrafts = () => storedKeys().forEach((key) => localStorage.removeItem(key));

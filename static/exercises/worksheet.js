@@ -1,11 +1,9 @@
 // The worksheet: (d) offers the items of (b), and (g) follows them both until it is edited.
 
-import { autosave } from "./autosave.js";
 import { Columns } from "./items.js";
 
-const TEXT_FIELDS = ["task", "tool", "call", "remainder", "suggested_remainder"];
-
-function enhance(form) {
+// Returns a function that puts saved columns back.
+export function enhanceWorksheet(form) {
   const columns = new Columns(form);
   const { heaviest, remainder, suggested_remainder: suggested } = form.elements;
   let chosen; // The input itself, so that the choice follows it through edits and moves.
@@ -13,7 +11,7 @@ function enhance(form) {
   function restore(fields) {
     const wasHeaviest = fields.get("heaviest") && fields.getAll("intrinsic")[fields.get("heaviest")];
     for (const name of ["intrinsic", "extraneous"]) columns.fill(name, fields.getAll(name));
-    for (const name of TEXT_FIELDS) form.elements[name].value = fields.get(name);
+    suggested.value = fields.get("suggested_remainder");
     chosen = columns.inputs("intrinsic").find((input) => wasHeaviest && input.value === wasHeaviest);
     offerItems();
   }
@@ -40,7 +38,5 @@ function enhance(form) {
   });
   form.querySelector("[data-keys]").hidden = false;
   restore(new FormData(form));
-  autosave(form, restore);
+  return restore;
 }
-
-document.querySelectorAll("form.worksheet[data-draft]").forEach(enhance);

@@ -18,6 +18,12 @@ PAGES = (
     "/lab/import/",
     "/settings/models/",
     "/submissions/",
+    "/classes/",
+    "/classes/demo/",
+    "/classes/demo/people/",
+    "/classes/demo/lessons/",
+    "/classes/demo/gradebook/",
+    "/classes/demo/exercises/two-loads-worksheet/",
     "/accounts/password/set/",
 )
 WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
@@ -26,6 +32,7 @@ WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
 def test_pages_meet_wcag_and_never_scroll_sideways(new_page, site, scheme, width):
     page = new_page(width, color_scheme=scheme)
+    site.run("demo", "--students", "4")
     page.goto(site.owner_link())
     for address in PAGES:
         assert page.goto(address).ok, address

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from course.agent import loop
-from course.catalogue.shelf import activity_or_404
+from course.catalogue.access import activity_or_404
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.errors import BadInputError
 from course.lab import runs
@@ -17,14 +17,14 @@ from course.markup.lesson import Lab, Lesson
 
 
 def panel(request: HttpRequest, lab_id: str) -> HttpResponse:
-    lesson, lab = activity_or_404(Lab, lab_id)
+    lesson, lab = activity_or_404(request, Lab, lab_id)
     return _show(request, lesson, Panel(lab, learner(request)))
 
 
 @require_POST
 @signed_in
 def start(request: SignedInRequest, lab_id: str) -> HttpResponse:
-    lesson, lab = activity_or_404(Lab, lab_id)
+    lesson, lab = activity_or_404(request, Lab, lab_id)
     form = SideBySideForm(request.user, lab, request.POST)
     if form.is_valid():
         if earlier := Panel(lab, request.user).bench:

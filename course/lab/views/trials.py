@@ -1,9 +1,8 @@
-import csv
 from dataclasses import asdict, astuple, fields
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -19,6 +18,7 @@ from course.lab.models import Trial
 from course.lab.results import levels_of, sweep_of
 from course.lab.views.front import choosing, scenario_or_404
 from course.metering.offer import price_of
+from course.spreadsheets import csv_response
 
 
 @signed_in
@@ -40,15 +40,15 @@ def new(request: SignedInRequest, scenario: str) -> HttpResponse:
 
 @signed_in
 def show(request: SignedInRequest, id: UUID) -> HttpResponse:
-    bench = Bench(_own(request, id))
-    if bench.is_played and bench.unfinished:
+    bench = Bench(_visible(request, id))
+    if bench.is_played and bench.unfinished and bench.trial.owner == request.user:
         return redirect("play-turn", id)
     return render(request, "lab/trial.html", _context(bench))
 
 
 @signed_in
 def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
-    return render(request, "lab/_bench.html", _context(Bench(_own(request, id))))
+    return render(request, "lab/_bench.html", _context(Bench(_visible(request, id))))
 
 
 @require_POST
@@ -70,16 +70,14 @@ def resume(request: SignedInRequest, id: UUID) -> HttpResponse:
 
 @signed_in
 def as_csv(request: SignedInRequest, id: UUID) -> HttpResponse:
-    response = HttpResponse(content_type="text/csv", headers=_attachment(id, "csv"))
-    table = csv.writer(response)
-    table.writerow(field.name for field in fields(Row))
-    table.writerows(astuple(run.row) for run in Bench(_own(request, id)).runs)
-    return response
+    rows = [astuple(run.row) for run in Bench(_visible(request, id)).runs]
+    header = [field.name for field in fields(Row)]
+    return csv_response(f"trial-{id.hex[:8]}", [header, *rows], for_excel=False)
 
 
 @signed_in
 def as_json(request: SignedInRequest, id: UUID) -> HttpResponse:
-    found = Bench(_own(request, id)).runs
+    found = Bench(_visible(request, id)).runs
     document = {
         "format": 1,
         "scenario": found[0].setup.scenario.name,
@@ -87,17 +85,21 @@ def as_json(request: SignedInRequest, id: UUID) -> HttpResponse:
         "levels": [{"crowding": at.crowding, **at.tally.to_json()} for at in levels_of(found)],
         "runs": [asdict(run.row) for run in found],
     }
-    return JsonResponse(document, headers=_attachment(id, "json"), json_dumps_params={"indent": 2})
+    headers = {"Content-Disposition": f'attachment; filename="trial-{id.hex[:8]}.json"'}
+    return JsonResponse(document, headers=headers, json_dumps_params={"indent": 2})
 
 
 def _own(request: SignedInRequest, id: UUID) -> Trial:
     return get_object_or_404(Trial, id=id, owner=request.user)
 
 
+def _visible(request: SignedInRequest, id: UUID) -> Trial:
+    trial = get_object_or_404(Trial, id=id)
+    if trial.owner != request.user and not request.user.oversees(trial.owner):
+        raise Http404
+    return trial
+
+
 def _context(bench: Bench) -> dict[str, object]:
     levels = [] if bench.is_side_by_side else levels_of(bench.runs)
     return {"bench": bench, "levels": levels, "sweep": sweep_of(levels)}
-
-
-def _attachment(id: UUID, extension: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="trial-{id.hex[:8]}.{extension}"'}

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from course.agent import loop
 from course.agent.state import Arm, Setup
-from course.agent.walkthrough import walk_through
+from course.agent.walkthrough import hardest_step, walk_through
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.classroom.models import User
 from course.cockpit.instruments import Instruments
@@ -44,12 +44,12 @@ def builder(request: HttpRequest, scenario: str) -> HttpResponse:
 def _preview(setup: Setup, asked: str | None) -> dict[str, object]:
     transcript = walk_through(setup)
     crowded = Arm.of(setup.scenario, setup.scenario.walls["crowded"], setup.arm.formulation)
-    numbered = enumerate(transcript.iterations, 1)
-    hardest, _ = max(numbered, key=lambda pair: (len(pair[1].needs or ()), pair[0]))
     scale = max(it.wall.tokens for it in walk_through(replace(setup, arm=crowded)).iterations)
     tools = {block.tool for block in transcript.blocks if block.kind == "result"}
     return {
-        "instruments": replace(Instruments.at(transcript, asked or str(hardest)), scale=scale),
+        "instruments": replace(
+            Instruments.at(transcript, asked or str(hardest_step(transcript))), scale=scale
+        ),
         "selectors": [*dict.fromkeys(b.kind for b in transcript.blocks), "task", *sorted(tools)],
     }
 

@@ -7,15 +7,15 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
-from course.catalogue.shelf import course
+from course.catalogue.access import open_lessons
 from course.classroom.access import learner
 from course.cockpit.access import transcript_or_404
 from course.cockpit.instruments import Instruments
 from course.exercises import work
 from course.exercises.sheet import Sheet
-from course.markup.lesson import Lesson, Worksheet
+from course.exercises.views.doing import address_of
+from course.markup.lesson import Exercise, Lesson
 from course.wall.parts import ASKED, Part, parts_of
 
 LONGEST_ITEM = 200
@@ -38,19 +38,19 @@ def sort_the_wall(request: HttpRequest, id: str) -> HttpResponse:
         "checked": request.method == "POST",
         "right": sum(part.load == mark for part, mark in marks.items()),
         "asked": len(chosen),
-        "has_worksheet": _first_worksheet() is not None,
+        "has_worksheet": _first_worksheet(request) is not None,
     }
     return render(request, "exercises/sort.html", context)
 
 
-def _first_worksheet() -> tuple[Lesson, Worksheet] | None:
-    lessons = course().lessons.values()
-    return next(((lesson, sheet) for lesson in lessons for sheet in lesson.all(Worksheet)), None)
+def _first_worksheet(request: HttpRequest) -> tuple[Lesson, Exercise] | None:
+    found = ((lesson, e) for lesson in open_lessons(request).values() for e in lesson.all(Exercise))
+    return next((pair for pair in found if pair[1].kind == "worksheet"), None)
 
 
 def _send_to_worksheet(request: HttpRequest, marks: Mapping[Part, str]) -> HttpResponse:
     """They join whatever the learner has written there already."""
-    user, target = learner(request), _first_worksheet()
+    user, target = learner(request), _first_worksheet(request)
     if target is None:
         raise Http404
     if user is None:
@@ -62,7 +62,7 @@ def _send_to_worksheet(request: HttpRequest, marks: Mapping[Part, str]) -> HttpR
         added = (part.text.strip()[:LONGEST_ITEM] for part, mark in marks.items() if mark == load)
         return written + [item for item in added if item not in written]
 
-    was = sheet.answers
+    was = sheet.worksheet
     now = replace(
         was,
         intrinsic=joined(was.intrinsic, "needed"),
@@ -70,6 +70,10 @@ def _send_to_worksheet(request: HttpRequest, marks: Mapping[Part, str]) -> HttpR
     )
     if was.remainder == was.suggested_remainder:
         now = replace(now, remainder=now.suggested_remainder)
-    work.save(user, worksheet.id, work.Edit(now, sheet.draft.revision, sheet.writer))
+    work.save(
+        user,
+        worksheet.id,
+        work.Edit(sheet.draft.answers | now.to_json(), sheet.draft.revision, sheet.writer),
+    )
     messages.success(request, "The lines are in your worksheet, as you sorted them.")
-    return redirect(f"{reverse('lesson', args=[lesson.slug])}#{worksheet.id}")
+    return redirect(address_of(lesson, worksheet))

@@ -1,0 +1,41 @@
+"""Which lessons a person may open."""
+
+from typing import TypeVar
+
+from django.db.models import Q
+from django.http import Http404, HttpRequest
+from django.utils import timezone
+
+from course.catalogue.models import Release
+from course.catalogue.shelf import course
+from course.classroom.access import learner
+from course.markup.lesson import Exercise, Lab, Lesson
+
+Activity = TypeVar("Activity", Lab, Exercise)
+
+
+def open_lessons(request: HttpRequest) -> dict[str, Lesson]:
+    """Outside a class, what any class withholds is closed, or signing out would open it."""
+    user, lessons = learner(request), course().lessons
+    if user and user.teaches:
+        return lessons
+    held = Release.objects.filter(Q(hidden=True) | Q(opens_at__gt=timezone.now()))
+    if user and user.cohort:
+        held = held.filter(cohort=user.cohort)
+    closed = set(held.values_list("lesson_slug", flat=True))
+    return {slug: lesson for slug, lesson in lessons.items() if slug not in closed}
+
+
+def lesson_or_404(request: HttpRequest, slug: str) -> Lesson:
+    if lesson := open_lessons(request).get(slug):
+        return lesson
+    raise Http404
+
+
+def activity_or_404(request: HttpRequest, kind: type[Activity], id: str) -> tuple[Lesson, Activity]:
+    """By id alone, so that an open page still works after its lesson is renamed."""
+    for lesson in open_lessons(request).values():
+        for activity in lesson.all(kind):
+            if activity.id == id:
+                return lesson, activity
+    raise Http404

@@ -1,0 +1,94 @@
+"""How people get their places in a class."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils import timezone
+
+from course.classroom.models import Cohort, Member, Role, User, new_invitation
+from course.errors import BadInputError
+from course.rosters.students import Student
+
+joined = Signal()
+"""Sent with `user` and `cohort` when someone becomes a student."""
+
+
+@dataclass
+class Changes:
+    added: list[Member] = field(default_factory=list)
+    updated: list[Member] = field(default_factory=list)
+    unchanged: list[Member] = field(default_factory=list)
+
+
+def compare_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
+    """Saves nothing. A roster adds and updates, and never removes anyone."""
+    known = {key: m for m in cohort.students.exclude(name="") for key in _as_student(m).keys}
+    changes = Changes()
+    taken: set[Member] = set()
+    for student in students:
+        matches = {known[key] for key in student.keys if key in known}
+        if len(matches) > 1 or matches & taken:
+            names = " and ".join(sorted(map(str, matches)))
+            raise BadInputError(
+                f"{student.name} shares an email, login or id with {names} in the class."
+            )
+        taken |= matches
+        member = matches.pop() if matches else Member(cohort=cohort)
+        news = {k: v for k, v in asdict(student).items() if v and v != getattr(member, k)}
+        for name, value in news.items():
+            setattr(member, name, value)
+        (changes.added if not member.id else changes.updated if news else changes.unchanged).append(
+            member
+        )
+    return changes
+
+
+@transaction.atomic
+def import_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
+    changes = compare_roster(Cohort.objects.select_for_update().get(id=cohort.id), students)
+    Member.objects.bulk_create(changes.added)
+    Member.objects.bulk_update(changes.updated, [column.name for column in fields(Student)])
+    return changes
+
+
+@transaction.atomic
+def join(user: User, cohort: Cohort, claims_to_be: str = "") -> None:
+    """Saying who you are on the roster gives you nothing until staff approve it."""
+    member, is_new = Member.objects.get_or_create(cohort=cohort, user=user)
+    member.chosen_at = timezone.now()
+    if claims_to_be and not member.name:
+        member.claims_to_be = claims_to_be[:150]
+    member.save()
+    if is_new:
+        joined.send(Member, user=user, cohort=cohort)
+
+
+@transaction.atomic
+def claim(user: User, place: Member) -> None:
+    """The place replaces any that this person made by joining."""
+    existing = Member.objects.filter(cohort=place.cohort, user=user).first()
+    if existing and place.role == Role.STUDENT and (existing.name or existing.role != Role.STUDENT):
+        raise BadInputError(f"This account already has a place in {place.cohort}, as {existing}.")
+    if existing:
+        existing.delete()
+    taken = {"user": user, "invitation": new_invitation(), "chosen_at": timezone.now()}
+    if not Member.objects.filter(id=place.id, user=None).update(**taken):
+        raise BadInputError("Someone has just claimed that place.")
+    if place.role == Role.STUDENT:
+        joined.send(Member, user=user, cohort=place.cohort)
+
+
+def claimed_place(claimant: Member, students: Sequence[Member]) -> Member | None:
+    """The one unclaimed place that a claim names, by email, login, id or name."""
+    said = claimant.claims_to_be.casefold()
+    unclaimed = (place for place in students if said and place.user_id is None)
+    found = [
+        p for p in unclaimed if said in map(str.casefold, (p.email, p.login, p.student_id, p.name))
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _as_student(member: Member) -> Student:
+    return Student(**{column.name: getattr(member, column.name) for column in fields(Student)})

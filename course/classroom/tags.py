@@ -1,0 +1,7 @@
+from django import template
+
+from course.classroom import clock
+
+register = template.Library()
+register.filter("in_zone", clock.shown)
+register.filter("typed_in_zone", clock.typed)

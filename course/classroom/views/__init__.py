@@ -1,0 +1,1 @@
+"""Signing in, joining a class, and looking after its people."""

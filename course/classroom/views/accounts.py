@@ -1,0 +1,62 @@
+"""Getting in without a password, and choosing a new one."""
+
+import time
+from contextlib import suppress
+from hashlib import sha256
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.forms import SetPasswordForm
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET
+
+from course.classroom import links, mail
+from course.classroom.access import SignedInRequest, signed_in
+from course.classroom.models import Member
+from course.errors import LeanwallError
+
+CAME_BY_LINK = "came_by_link_at"
+SECONDS_TO_CHOOSE = 3600
+SECONDS_BETWEEN_MAILS = 300
+
+
+@require_GET
+def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
+    if user := links.redeem(token):
+        login(request, user)
+        request.session[CAME_BY_LINK] = time.time()
+        return redirect("password" if user.has_usable_password() and not user.is_staff else "home")
+    if request.user.is_authenticated:
+        messages.error(request, f"That link was already used. You are signed in as {request.user}.")
+        return redirect("home")
+    return render(request, "classroom/spent_link.html", status=410)
+
+
+@signed_in
+def password(request: SignedInRequest) -> HttpResponse:
+    """Someone who has just come in by a link need not know the old one."""
+    if time.time() - request.session.get(CAME_BY_LINK, 0) > SECONDS_TO_CHOOSE:
+        return redirect("account_change_password")
+    form = SetPasswordForm(request.user, request.POST or None)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        del request.session[CAME_BY_LINK]
+        messages.success(request, "Your password is saved.")
+        return redirect("home")
+    return render(request, "account/password_change.html", {"form": form})
+
+
+def forgotten(request: HttpRequest) -> HttpResponse:
+    """Only to an address from a roster, and with the same answer whether or not it is on one."""
+    address = request.POST.get("email", "").strip().lower()
+    key = f"mailed.{sha256(address.encode()).hexdigest()}"
+    if address and mail.is_configured() and cache.add(key, True, SECONDS_BETWEEN_MAILS):
+        place = Member.objects.filter(email=address).exclude(user=None).last()
+        # Staff choose the roster's addresses, so the account must hold nothing beyond their class.
+        if place and place.user and not place.user.teaches and len(place.user.places) == 1:
+            with suppress(LeanwallError):
+                mail.send_sign_in_link(place.user, address)
+    context = {"has_mail": mail.is_configured(), "asked": bool(address)}
+    return render(request, "classroom/forgotten.html", context)

@@ -1,0 +1,98 @@
+"""Making a class, and getting into one."""
+
+import io
+
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+
+from course.classroom import enrolment
+from course.classroom.access import (
+    ClassRequest,
+    SignedInRequest,
+    class_instructor,
+    class_staff,
+    learner,
+    signed_in,
+)
+from course.classroom.class_form import ClassForm
+from course.classroom.models import STAFF, Cohort, Member, Role, new_join_code
+from course.errors import BadInputError
+
+
+@signed_in
+def classes(request: SignedInRequest) -> HttpResponse:
+    user, post = request.user, request.POST
+    if code := "".join(filter(str.isalnum, post.get("code", ""))):
+        return redirect("join", code)
+    if chosen := post.get("choose"):
+        user.memberships.filter(cohort__slug=chosen).update(chosen_at=timezone.now())
+        return redirect("classes")
+    may_create = user.is_staff or any(place.role == Role.INSTRUCTOR for place in user.places)
+    form = ClassForm(post if "name" in post else None) if may_create else None
+    if form and form.is_valid():
+        cohort = form.save()
+        Member.objects.create(cohort=cohort, user=user, role=Role.INSTRUCTOR)
+        return redirect("people", cohort.slug)
+    taught = [cohort for cohort in Cohort.objects.all() if user.role_in(cohort) in STAFF]
+    return render(request, "classroom/classes.html", {"taught": taught, "form": form})
+
+
+@class_instructor
+def class_settings(request: ClassRequest) -> HttpResponse:
+    cohort = request.cohort
+    if "renew" in request.POST:
+        Cohort.objects.filter(id=cohort.id).update(join_code=new_join_code())
+        messages.success(request, "There is a new join link. The old one no longer works.")
+        return redirect("people", cohort.slug)
+    form = ClassForm(request.POST or None, instance=cohort)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Saved.")
+        return redirect("class-settings", cohort.slug)
+    return render(request, "classroom/settings.html", {"form": form})
+
+
+def site_address(request: HttpRequest) -> str:
+    return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
+
+
+@class_staff
+def join_qr(request: ClassRequest) -> HttpResponse:
+    link = site_address(request) + reverse("join", args=[request.cohort.join_code])
+    image = io.BytesIO()
+    segno.make_qr(link).save(image, kind="svg", scale=16, light="white", omitsize=True)
+    return HttpResponse(image.getvalue(), "image/svg+xml", headers={"Cache-Control": "no-store"})
+
+
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    cohort, user = (
+        Cohort.objects.filter(join_code=code.lower(), is_open=True).first(),
+        learner(request),
+    )
+    if cohort is None:
+        return render(request, "classroom/no_way_in.html", status=404)
+    if user and request.method == "POST":
+        enrolment.join(user, cohort, request.POST.get("claims_to_be", "").strip())
+        messages.success(request, f"You are in {cohort}.")
+        return redirect("home")
+    has_roster = cohort.students.filter(user=None).exists()
+    return render(request, "classroom/join.html", {"cohort": cohort, "has_roster": has_roster})
+
+
+def claim(request: HttpRequest, invitation: str) -> HttpResponse:
+    place, user = Member.objects.filter(invitation=invitation, user=None).first(), learner(request)
+    if place is None:
+        return render(request, "classroom/no_way_in.html", status=404)
+    if user and request.method == "POST":
+        try:
+            enrolment.claim(user, place)
+            messages.success(request, f"You are in {place.cohort}.")
+        except BadInputError as error:
+            messages.error(request, str(error))
+        return redirect("home")
+    return render(request, "classroom/join.html", {"cohort": place.cohort, "place": place})

@@ -1,0 +1,63 @@
+"""Points are never stored. They are worked out from marks and today's rubric, so that a change to
+the rubric re-scores everything already graded."""
+
+from difflib import get_close_matches
+
+from course.exercises.models import Submission
+from course.wall.wire import Json
+
+LEVELS = ("No", "Partly", "Yes")
+FULL = len(LEVELS) - 1
+
+
+def levels_for(rubric: list[Json], marks: dict[str, int]) -> list[int | None]:
+    """A mark follows its criterion through reordering and rewording. A new criterion has none."""
+    texts = [criterion["text"] for criterion in rubric]
+    orphans = [text for text in marks if text not in texts]
+    levels: list[int | None] = []
+    for text in texts:
+        if text not in marks and (close := get_close_matches(text, orphans, n=1, cutoff=0.7)):
+            text = close[0]
+            orphans.remove(text)
+        levels.append(marks.get(text))
+    return levels
+
+
+def rubric_score(prompt: Json, marks: dict[str, int]) -> float | None:
+    """None until every criterion is marked."""
+    levels = levels_for(prompt["rubric"], marks)
+    if None in levels:
+        return None
+    pairs = zip(prompt["rubric"], levels, strict=True)
+    return float(
+        round(sum(criterion["points"] * (level or 0) / FULL for criterion, level in pairs), 2)
+    )
+
+
+def automatic_score(prompt: Json, submission: Submission) -> float | None:
+    share = _share_right(prompt, submission)
+    return None if share is None else float(round(prompt["points"] * share, 2))
+
+
+def _share_right(prompt: Json, submission: Submission) -> float | None:
+    answers, asked = submission.answers, submission.prompt
+    match asked["kind"]:
+        case "choice":
+            # A corrected tick re-scores. Reworded options are judged as they were asked.
+            key = (
+                prompt["key"]
+                if set(prompt["key"]["options"]) == set(asked["key"]["options"])
+                else asked["key"]
+            )
+            return float(set(answers["chosen"]) == set(key["right"]))
+        case "sort":
+            truth = asked["key"]["loads"]
+            return sum(answers["marks"].get(text) == load for text, load in truth.items()) / max(
+                len(truth), 1
+            )
+        case "challenge" if submission.trial:
+            runs = submission.trial.runs.all()
+            # Not fitting the budget is the policy's failure. Any other fault leaves it unchecked.
+            if all(run.row.is_judged or run.kind == "budget" for run in runs):
+                return sum(run.outcome == "passed" for run in runs) / len(runs)
+    return None

@@ -1,0 +1,1 @@
+"""Doing exercises, and grading them."""

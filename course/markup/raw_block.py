@@ -1,0 +1,59 @@
+"""A `///` block before it is understood: its name, its options and what is inside it."""
+
+import textwrap
+from dataclasses import dataclass
+from itertools import takewhile
+
+from course.markup.lesson import Passage
+from course.markup.options import T, read_options
+from course.markup.passages import Node, nodes, passage
+from course.markup.source import Source
+
+
+@dataclass(frozen=True)
+class RawBlock:
+    name: str
+    title: str
+    line: int
+    lines: list[str]
+    source: Source
+
+    @classmethod
+    def of(cls, node: Node, source: Source) -> "RawBlock":
+        tree = node.tree
+        if not tree.meta["closed"]:
+            source.error(node.line, f'This {tree.info} block never ends. Close it with "///".')
+        return cls(tree.info, tree.meta["title"], node.line, tree.content.split("\n"), source)
+
+    @property
+    def option_lines(self) -> list[str]:
+        return list(takewhile(lambda line: line.startswith(("  ", "\t")), self.lines))
+
+    def options(self, model: type[T]) -> T:
+        lines = textwrap.dedent("\n".join(self.option_lines).expandtabs(4)).split("\n")
+        return read_options(model, lines, self.line + 1, self.source)
+
+    def contents(self, *inner: str) -> tuple[tuple[Passage, ...], dict[str, "RawBlock"]]:
+        """Its passages, and those inner blocks that it is allowed to hold."""
+        skipped = len(self.option_lines)
+        passages, blocks = [], {}
+        for node in nodes("\n".join(self.lines[skipped:]), self.line + 1 + skipped, self.source):
+            if node.tree.type != "block":
+                passages.append(passage(node, self.source))
+            elif node.tree.info in inner:
+                blocks[node.tree.info] = RawBlock.of(node, self.source)
+            else:
+                message = f"A {node.tree.info} block cannot stand inside a {self.name} block."
+                self.source.error(node.line, f'{message} Is a closing "///" missing?')
+        return tuple(passages), blocks
+
+    def body(self) -> tuple[Passage, ...]:
+        return self.contents()[0]
+
+    def claim(self, id: str) -> str:
+        if id:
+            self.source.claim(id, self.line)
+            self.source.course_ids[id] = self.line
+        else:
+            self.source.error(self.line, f'A {self.name} needs an indented "id:" on its next line.')
+        return id

@@ -1,0 +1,1 @@
+"""Class lists, as spreadsheets, mail programs and learning platforms write them."""

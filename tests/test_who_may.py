@@ -1,0 +1,170 @@
+"""Every route, against every kind of person. A route that is not in the table fails the test."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, resolve
+
+from course.classroom import links
+from course.classroom.models import Member
+from course.lab.models import Run, SavedPolicy
+from course.live.topics import ticket
+from tests.support.classes import hand_in
+from tests.support.runs import work_off_the_queue
+
+PEOPLE = ("visitor", "student", "other", "assistant", "instructor", "stranger")
+ANYONE = set(PEOPLE)
+SIGNED_IN = ANYONE - {"visitor"}
+STAFF = {"assistant", "instructor"}
+INSTRUCTOR = {"instructor"}
+OWN = {"student"}
+OWN_AND_STAFF = OWN | STAFF
+OWNER_ONLY = set()
+
+# Whatever is in braces belongs to "student". "stranger" is another class's instructor.
+TABLE = {
+    "GET /": ANYONE,
+    "GET /start/": ANYONE,
+    "GET /healthz": ANYONE,
+    "GET /my-work.json": SIGNED_IN,
+    "GET /lessons/all/": ANYONE,
+    "GET /lessons/all/talk/": ANYONE,
+    "GET /lessons/all/cockpit/": ANYONE,
+    "GET /lessons/more/beside/b/": ANYONE,
+    "GET /lessons/more/export/a/chat.json": ANYONE,
+    "HEAD /lessons/more/files/data.csv": ANYONE,
+    "POST /lessons/all/read/": SIGNED_IN,
+    "POST /exercises/explain/": OWN,
+    "POST /exercises/explain/draft/": OWN,
+    "POST /exercises/explain/settle/": SIGNED_IN,
+    "GET /submissions/": OWNER_ONLY,
+    "GET /submissions/{submission}/": OWN_AND_STAFF,
+    "POST /submissions/{submission}/": set(),
+    "GET /lab/": ANYONE,
+    "GET /lab/model/": SIGNED_IN,
+    "POST /lab/model/pull/": SIGNED_IN,
+    "GET /lab/import/": SIGNED_IN,
+    "GET /lab/walls/venue/": ANYONE,
+    "GET /lab/trial/venue/": SIGNED_IN,
+    "GET /lab/play/venue/": SIGNED_IN,
+    "POST /lab/policies/mine/delete/": OWN,
+    "GET /labs/try/": ANYONE,
+    "POST /labs/try/start/": SIGNED_IN,
+    "GET /trials/{trial}/": OWN_AND_STAFF,
+    "GET /trials/{trial}/bench/": OWN_AND_STAFF,
+    "GET /trials/{trial}/results.csv": OWN_AND_STAFF,
+    "GET /trials/{trial}/results.json": OWN_AND_STAFF,
+    "POST /trials/{trial}/cancel/": OWN,
+    "POST /trials/{trial}/resume/": OWN,
+    "GET /trials/{game}/play/": OWN,
+    "GET /transcripts/{run}/": OWN_AND_STAFF,
+    "GET /transcripts/{run}/export/chat.json": OWN_AND_STAFF,
+    "GET /transcripts/{run}/fork/1/": OWN_AND_STAFF,
+    "GET /transcripts/{run}/sort/": OWN_AND_STAFF,
+    "GET /transcripts/{log}/": OWN,
+    "GET /transcripts/{log}/mark/": OWN,
+    "POST /transcripts/{log}/delete/": OWN,
+    # A stream is opened by its ticket, which only a page that may show the subject hands out.
+    "GET /live/?ticket={ticket}": ANYONE,
+    "GET /live/?ticket=trial.{trial}": set(),
+    "GET /settings/models/": OWNER_ONLY,
+    "GET /accounts/login/": ANYONE,
+    "GET /accounts/signup/": ANYONE,
+    "GET /accounts/inactive/": ANYONE,
+    "GET /accounts/forgotten/": ANYONE,
+    "GET /accounts/logout/": ANYONE,
+    "GET /accounts/password/": SIGNED_IN,
+    "GET /accounts/password/change/": SIGNED_IN,
+    "GET /accounts/password/set/": SIGNED_IN,
+    "GET /join/{code}/": ANYONE,
+    "GET /claim/{invitation}/": ANYONE,
+    "GET /classes/": SIGNED_IN,
+    "GET /classes/a/": STAFF,
+    "GET /classes/a/join.svg": STAFF,
+    "GET /classes/a/people/": STAFF,
+    "GET /classes/a/invitations/": STAFF,
+    "POST /classes/a/people/{member}/claim/": STAFF,
+    "POST /classes/a/people/{member}/link/": STAFF,
+    "GET /classes/a/exercises/explain/": STAFF,
+    "POST /classes/a/exercises/explain/collect/": STAFF,
+    "POST /classes/a/grade/{submission}/": STAFF,
+    "GET /classes/a/gradebook/": STAFF,
+    "GET /classes/a/gradebook/plain.csv": INSTRUCTOR,
+    "POST /classes/a/exercises/explain/arrange/": INSTRUCTOR,
+    "POST /classes/a/settings/": INSTRUCTOR,
+    "POST /classes/a/lessons/": INSTRUCTOR,
+    "POST /classes/a/roster/": INSTRUCTOR,
+    "POST /classes/a/staff/": INSTRUCTOR,
+    "POST /classes/a/people/{member}/erase/": INSTRUCTOR,
+    # Nor does one's own class open another's rows.
+    "POST /classes/b/grade/{submission}/": set(),
+    "POST /classes/b/people/{member}/erase/": set(),
+    "POST /classes/b/people/{member}/link/": set(),
+    "GET {link}": ANYONE,  # Last, because it changes who is signed in.
+}
+MORE = """---
+title: More
+start_here: a
+---
+[Data](data.csv)
+```conversation id=a
+user: Hello
+assistant: Hi
+```
+```conversation id=b beside=a
+user: Hello
+```
+"""
+
+
+@pytest.fixture
+def things(room, provider, course_folder):
+    (course_folder / "more.md").write_text(MORE)
+    (course_folder / "data.csv").write_text("1")
+    pat = room.student
+    pat.post("/lab/trial/venue/", {"arms": ["lean"], "n": 1, "seed": 1, "pages": 1})
+    work_off_the_queue()
+    run = Run.objects.get()
+    SavedPolicy.objects.create(owner=pat.user, name="mine", rules={})
+    return {
+        "submission": hand_in(pat, text="Mine").id,
+        "trial": run.trial_id,
+        "run": run.stored_id,
+        "game": pat.post("/lab/play/venue/", {"arm": "lean", "seed": 1, "pages": 1}).url.split("/")[
+            2
+        ],
+        "log": pat.post("/lab/import/", {"text": '[{"role": "user", "content": "a"}]'}).url.split(
+            "/"
+        )[2],
+        "ticket": ticket(run.trial.topic),
+        "code": room.cohort.join_code,
+        "invitation": Member.objects.create(cohort=room.cohort, name="Unclaimed").invitation,
+        "member": pat.place.id,
+        "link": links.issue(pat.user),
+    }
+
+
+def is_let_in(client, method, address, author):
+    with transaction.atomic():
+        data = {"author": author, "writer": "tab"} if method == "POST" else None
+        response = getattr(client, method.lower())(address, data)
+        transaction.set_rollback(True)
+    assert response.status_code not in (400, 405), address
+    return response.status_code < 400 and not response.get("Location", "").startswith(
+        "/accounts/login/"
+    )
+
+
+def test_each_route_lets_in_just_who_it_should(room, things):
+    clients = {"visitor": Client(), **{name: getattr(room, name) for name in PEOPLE[1:]}}
+    found, routes = {}, set()
+    for row in TABLE:
+        method, address = row.format(**things).split()
+        routes.add(resolve(address.partition("?")[0]).route)
+        found[row] = {
+            n for n, c in clients.items() if is_let_in(c, method, address, room.student.user.id)
+        }
+    assert found == TABLE
+    assert routes == {
+        str(route.pattern) for app in get_resolver().url_patterns for route in app.url_patterns
+    }
