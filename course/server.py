@@ -48,6 +48,7 @@ def publish_address(listener: socket.socket) -> str:
     """Where people reach this server. It is kept for `sign-in` to print."""
     host, port = listener.getsockname()[:2]
     name = f"[{host}]" if ":" in host else host
+    settings.LISTENS_ON = (host, port)
     if not settings.PUBLIC_URL:
         # A laptop in a room goes by whatever name or address the network gave it.
         settings.ALLOWED_HOSTS.append("*" if is_exposed(listener) else name)
@@ -65,7 +66,7 @@ def last_address() -> str:
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        from course.live.streams import HUB
+        from course.live.hub import HUB
 
         HUB.close()  # Streams never end by themselves, and uvicorn would wait for them.
         await super().shutdown(sockets)

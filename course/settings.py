@@ -11,6 +11,9 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PUBLIC_URL = config.setting("URL").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+LISTENS_ON = ("127.0.0.1", 8000)  # `serve` sets both of these from its socket.
+# Browsers complain of this header on plain HTTP, which is what a laptop in a room has.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PUBLIC_URL.startswith("https:") else None
 if PUBLIC_URL:
     _public = urlsplit(PUBLIC_URL)
     ALLOWED_HOSTS.append(_public.hostname or "")
@@ -87,6 +90,7 @@ TEMPLATES = [
                 "course.classroom.tags",
                 "course.exercises.tags",
                 "course.live.tags",
+                "course.talk.tags",
             ],
         },
     }

@@ -1,21 +1,18 @@
 // Small behaviours that every page shares.
 
+import { complain } from "./complain.js";
 import { forgetDrafts, hasUnsavedDrafts } from "./exercises/kept.js";
 import "./live/live.js";
 import { csrfToken } from "./post.js";
 
-const notice = document.getElementById("offline");
-
-function complain(text) {
-  notice.textContent = text;
-  notice.hidden = !text;
-}
 
 document.addEventListener("htmx:sendError", () => complain("The server cannot be reached. Nothing is lost: try again."));
-document.addEventListener("htmx:responseError", ({ detail }) =>
-  complain(`The server refused that (${detail.xhr.status}). Reload the page and try again.`),
-);
-document.addEventListener("htmx:beforeRequest", () => complain(""));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  complain(isExplained ? xhr.responseText : `The server refused that (${xhr.status}). Reload the page and try again.`);
+});
+// By the person's next move, not by a refresh in the background, which could beat their reading it.
+for (const sign of ["pointerdown", "keydown", "reconnected"]) window.addEventListener(sign, () => complain(""), true);
 
 document.addEventListener("submit", (event) => {
   const form = event.target;

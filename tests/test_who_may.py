@@ -11,6 +11,7 @@ from course.lab.models import Run, SavedPolicy
 from course.live.topics import ticket
 from tests.support.classes import hand_in
 from tests.support.runs import work_off_the_queue
+from tests.support.talks import give_talk
 
 PEOPLE = ("visitor", "student", "other", "assistant", "instructor", "stranger")
 ANYONE = set(PEOPLE)
@@ -67,6 +68,27 @@ TABLE = {
     # A stream is opened by its ticket, which only a page that may show the subject hands out.
     "GET /live/?ticket={ticket}": ANYONE,
     "GET /live/?ticket=trial.{trial}": set(),
+    "GET /lessons/all/talk/start/": STAFF | {"stranger"},
+    "GET /talks/check/": STAFF | {"stranger"},
+    "GET {test_code}": ANYONE,
+    "GET /join/": ANYONE,
+    "GET /join/{talk_code}/": ANYONE,
+    "GET {talk}": STAFF,
+    "GET {talk}screen/": STAFF,
+    "GET {talk}preview/": STAFF,
+    "GET {talk}room/": STAFF,
+    "GET {talk}work/": STAFF,
+    "GET {talk}pair/": STAFF,
+    "POST {talk}drive/": STAFF,
+    "GET {talk}pair/{pairing}/": ANYONE,
+    "GET {talk}overlay/": OWN_AND_STAFF,
+    "GET {talk}polls/guess/": OWN_AND_STAFF,
+    "GET {talk}labs/pair/": OWN_AND_STAFF,
+    "GET {talk}review/": OWN_AND_STAFF,
+    "GET {talk}follow/": OWN,
+    "POST {talk}polls/guess/vote/": OWN,
+    "POST {talk}ask/": OWN,
+    "POST /submissions/{submission}/consent/": OWN,
     "GET /settings/models/": OWNER_ONLY,
     "GET /accounts/login/": ANYONE,
     "GET /accounts/signup/": ANYONE,
@@ -126,7 +148,14 @@ def things(room, provider, course_folder):
     work_off_the_queue()
     run = Run.objects.get()
     SavedPolicy.objects.create(owner=pat.user, name="mine", rules={})
+    talk = give_talk(room)
+    talk.drive("open", "guess")
+    talk.row.attendances.exclude(user=pat.user).delete()
     return {
+        "talk": talk.address,
+        "talk_code": talk.row.code,
+        "pairing": talk.row.pairing,
+        "test_code": room.instructor.get("/talks/check/").context["link"].partition("server")[2],
         "submission": hand_in(pat, text="Mine").id,
         "trial": run.trial_id,
         "run": run.stored_id,
@@ -146,7 +175,8 @@ def things(room, provider, course_folder):
 
 def is_let_in(client, method, address, author):
     with transaction.atomic():
-        data = {"author": author, "writer": "tab"} if method == "POST" else None
+        fields = {"author": author, "writer": "tab", "do": "dark", "line.choice": 0, "text": "A"}
+        data = fields if method == "POST" else None
         response = getattr(client, method.lower())(address, data)
         transaction.set_rollback(True)
     assert response.status_code not in (400, 405), address

@@ -13,6 +13,7 @@ WRITTEN_PER_ITERATION = 60
 # The embedded model on two cores, in counted tokens. See docs/results.md.
 READ_PER_SECOND = 22
 SECONDS_TO_WRITE = 4
+SECONDS_A_HOSTED_CALL = 3  # An assumption, and said to be one wherever it is shown.
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Estimate:
     tokens_read: int
     cost: float | None
     minutes: int | None
+    calls: int
+
+    def minutes_hosted(self, at_once: int = 8) -> int:
+        return max(1, round(self.calls * SECONDS_A_HOSTED_CALL / at_once / 60))
 
     def __str__(self) -> str:
         runs = f"{self.runs} run{'' if self.runs == 1 else 's'}"
@@ -50,4 +55,5 @@ def estimate(setups: Sequence[Setup], price: Price | None = None) -> Estimate:
         tokens_read=read,
         cost=price.of(read, iterations * WRITTEN_PER_ITERATION) if price else None,
         minutes=max(1, round(seconds / 60)) if model.file else None,
+        calls=iterations,
     )

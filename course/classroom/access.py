@@ -31,14 +31,21 @@ def signed_in(view: View) -> View:
     return login_required(view)
 
 
-def owner_only(view: View) -> View:
-    @wraps(view)
-    def guarded(request: SignedInRequest, **kwargs: Any) -> HttpResponse:
-        if not request.user.is_staff:
-            raise PermissionDenied
-        return view(request, **kwargs)
+def _for_users(admits: Callable[[User], bool]) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: SignedInRequest, **kwargs: Any) -> HttpResponse:
+            if not admits(request.user):
+                raise PermissionDenied
+            return view(request, **kwargs)
 
-    return signed_in(guarded)
+        return signed_in(guarded)
+
+    return decorate
+
+
+owner_only = _for_users(lambda user: user.is_staff)
+staff_only = _for_users(lambda user: user.teaches)
 
 
 def _for_roles(*roles: str) -> Callable[[View], View]:

@@ -7,11 +7,16 @@ from django.urls import reverse
 from django.utils import timezone
 
 OWNER = "owner"
+GUEST = "guest:"  # A colon cannot be typed into a username.
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
+def unmistakable(length: int) -> str:
+    return "".join(secrets.choice(UNMISTAKABLE) for _ in range(length))
+
+
 def new_join_code() -> str:
-    return "".join(secrets.choice(UNMISTAKABLE) for _ in range(8))
+    return unmistakable(8)
 
 
 def new_invitation() -> str:
@@ -33,7 +38,17 @@ class User(AbstractUser):
     name = models.CharField(max_length=150, blank=True)
 
     def __str__(self) -> str:
-        return self.name or self.username
+        return self.name or ("Guest" if self.is_guest else self.username)
+
+    @property
+    def is_guest(self) -> bool:
+        return self.username.startswith(GUEST)
+
+    @property
+    def taught(self) -> list["Cohort"]:
+        if self.is_staff:
+            return list(Cohort.objects.all())
+        return [place.cohort for place in self.places if place.role in STAFF]
 
     @cached_property
     def places(self) -> list["Member"]:

@@ -21,6 +21,7 @@ COMMANDS = (
     "inspect",
     "record",
     "lint",
+    "export-site",
     "model",
     "doctor",
 )

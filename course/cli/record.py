@@ -10,7 +10,7 @@ from course.errors import BadInputError, LeanwallError, unknown
 
 # Scenario, arms, seeds, dials.
 PLAN: list[tuple[str, list[str], list[int], dict[str, int]]] = [
-    ("venue", ["crowded", "lean", "lean+filter"], [1000], {}),
+    ("venue", ["crowded", "lean", "lean+filter"], [1000, 1002], {}),
     ("exams", ["crowded", "lean+formulator"], [1000], {"exams": 4}),
     ("editor", ["frozen-plain", "frozen-enhanced", "lean"], [1000], {}),
 ]

@@ -29,11 +29,19 @@ def run(arguments: Namespace) -> int:
     address = server.publish_address(listener)
     print(f"Leanwall is at {address}/ (Ctrl-C stops it)", flush=True)
     if server.is_exposed(listener) and address.startswith("http:"):
-        tell("Other machines can reach it, over plain HTTP: passwords travel unencrypted.")
+        _tell_of_the_room()
     _offer_sign_in(address, open_browser=not arguments.no_browser)
     with nullcontext() if arguments.no_worker else server.supervised_worker():
         server.serve(listener)
     return 0
+
+
+def _tell_of_the_room() -> None:
+    from course.classroom.addresses import network_addresses
+
+    places = " or ".join(network_addresses())
+    tell(f"Phones can use {places}." if places else "This machine is on no network yet.")
+    tell("Warning: this is plain HTTP, so passwords and work travel unencrypted.")
 
 
 def _offer_sign_in(address: str, open_browser: bool) -> None:

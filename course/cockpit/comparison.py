@@ -20,6 +20,8 @@ class Side:
     reading: Iteration | None = None
     """The wall that the model has in hand now, if the run is under way."""
     reading_for: int = 0
+    source: str = ""
+    """Says what it is, in place of the transcript's origin."""
 
 
 @dataclass(frozen=True)

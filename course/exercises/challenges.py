@@ -11,7 +11,7 @@ from course.exercises.kinds import hidden_seed
 from course.lab import runs
 from course.lab.models import SavedPolicy, Trial
 from course.markup.lesson import Exercise
-from course.metering.offer import models_for, run_caps
+from course.metering.offer import ready_model, run_caps
 from course.wall.policy import Policy
 from course.wall.wire import Json
 
@@ -27,11 +27,7 @@ def with_rules(owner: User, answers: Json) -> Json:
 def check(owner: User, exercise: Exercise, answers: Json, version: int) -> Trial:
     task = exercise.task
     assert task is not None and task.budget is not None
-    model = next((model for model in models_for(owner) if model.is_present), None)
-    if model is None:
-        raise BadInputError(
-            "No model is ready to check this on. The lab's first page can fetch one."
-        )
+    model = ready_model(owner)
     policy = Policy.from_json(yaml.safe_load(answers["rules"]))
     policy = policy.changed(budget=min(policy.limit or task.budget, task.budget), reserve=0)
     arm, first = (

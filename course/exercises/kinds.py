@@ -10,7 +10,7 @@ from course.agent.state import Setup
 from course.agent.walkthrough import hardest_step, walk_through
 from course.catalogue.shelf import course
 from course.exercises.worksheet import Answers
-from course.markup.lesson import Exercise, Lesson, html_of
+from course.markup.lesson import Exercise, Lesson, Poll, html_of
 from course.wall.meter import measure
 from course.wall.parts import ASKED, Part, parts_of
 from course.wall.wire import Json
@@ -59,7 +59,7 @@ def hidden_seed(*subject: object) -> int:
     return HIDDEN_SEEDS_FROM + int.from_bytes(digest[:3])
 
 
-def wall_to_sort(exercise: Exercise) -> list[Part]:
+def wall_to_sort(exercise: Exercise | Poll) -> list[Part]:
     """The same for the whole class, on a world that no other page will show them."""
     task = exercise.task
     assert task is not None

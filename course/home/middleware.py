@@ -14,7 +14,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 LARGEST_FORM = 2_500_000
 POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'"
+    "frame-ancestors 'self'"
 )
 
 

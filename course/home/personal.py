@@ -10,6 +10,7 @@ from course.classroom.models import Member
 from course.cockpit.models import StoredTranscript
 from course.exercises.models import Assignment, Draft, Extension, Submission
 from course.lab.models import SavedPolicy
+from course.talk.models import Question, Vote
 from course.wall.wire import Json
 
 
@@ -28,6 +29,8 @@ def download(request: SignedInRequest) -> HttpResponse:
         "submissions": [
             _submission(s, (s.cohort_id, s.exercise_id) in released) for s in submissions
         ],
+        "questions": list(Question.objects.filter(author=user).values("text", "asked_at")),
+        "votes": list(Vote.objects.filter(voter=user).values("round__poll_id", "keys")),
         "policies": [saved.rules for saved in SavedPolicy.objects.filter(owner=user)],
         "transcripts": [stored.data for stored in StoredTranscript.objects.filter(owner=user)],
     }
@@ -68,4 +71,6 @@ def _erase(member: Member, keeps_account: bool) -> None:
         return
     Submission.objects.filter(owner=member.user, cohort=member.cohort).delete()
     Extension.objects.filter(student=member.user, assignment__cohort=member.cohort).delete()
+    Question.objects.filter(author=member.user, talk__cohort=member.cohort).delete()
+    Vote.objects.filter(voter=member.user, round__talk__cohort=member.cohort).delete()
     member.delete()

@@ -1,10 +1,12 @@
 from django.db import DatabaseError
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from course.catalogue.access import open_lessons
 from course.catalogue.shelf import course
 from course.classroom.access import learner
+from course.classroom.models import User
 from course.cockpit.comparison import Side, compare
 from course.cockpit.picture import Picture
 from course.exercises.models import Submission
@@ -12,6 +14,9 @@ from course.exercises.standing import own_standings
 from course.jobs.queue import living_workers
 from course.markup.lesson import Exercise, Lab, Lesson
 from course.reading.progress import progress_of
+from course.talk.models import Talk
+
+PAST_TALKS = 8
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -27,6 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "start": start,
         "picture": start and _opening_wall(start),
         "problems": course().problems,
+        **(_talks_for(user) if user else {}),
         "due": sorted(due, key=lambda item: item[0]),
         "submitted": Submission.objects.filter(cohort=None)
         .values("owner", "exercise_id")
@@ -35,6 +41,15 @@ def home(request: HttpRequest) -> HttpResponse:
         .count,
     }
     return render(request, "home/home.html", context)
+
+
+def _talks_for(user: User) -> dict[str, object]:
+    """Those under way in their classes, and the latest that they gave or followed."""
+    classes = [place.cohort for place in user.places]
+    live = Talk.under_way().filter(Q(cohort__in=classes, is_rehearsal=False) | Q(presenter=user))
+    own = Q(attendances__user=user) | Q(presenter=user) | Q(cohort__in=user.taught)
+    past = Talk.objects.filter(own, is_rehearsal=False).distinct()
+    return {"live_talks": live, "talks": past[:PAST_TALKS]}
 
 
 def start_here(request: HttpRequest) -> HttpResponse:

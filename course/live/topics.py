@@ -1,17 +1,24 @@
 """Publishing a change, and the tickets that let a page hear of it.
 
-An event says only that a topic changed. The page then fetches its whole present state through an
-ordinary view, so a reload, a sleep or a dropped connection loses nothing.
+An event never describes a change. It either carries a small whole state, or tells the page to
+fetch its state through an ordinary view. So a reload, a sleep or a dropped connection loses
+nothing.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import partial
 
 from django.core.signing import BadSignature, Signer
+from django.db import transaction
 from django.db.models import F
+from django.dispatch import Signal
 
 from course.live.models import Topic
 
 MOST_TICKETS = 20
+
+state_published = Signal()
+"""Sent with `topic`, so that this process's own streams need not wait for the next poll."""
 
 
 def publish(name: str) -> None:
@@ -19,8 +26,16 @@ def publish(name: str) -> None:
         Topic.objects.bulk_create([Topic(name=name, version=1)], ignore_conflicts=True)
 
 
-def versions(names: Iterable[str]) -> dict[str, int]:
-    return dict(Topic.objects.filter(name__in=names).values_list("name", "version"))
+def publish_state(name: str, version: int, state: str) -> None:
+    topic = Topic(name=name, version=version, state=state)
+    if not Topic.objects.filter(name=name).update(version=version, state=state):
+        topic.save()
+    transaction.on_commit(partial(state_published.send, Topic, topic=topic))
+
+
+def current(names: Collection[str]) -> list[Topic]:
+    known = Topic.objects.in_bulk(names)
+    return [known.get(name) or Topic(name=name) for name in names]
 
 
 def ticket(name: str) -> str:
@@ -28,13 +43,14 @@ def ticket(name: str) -> str:
     return Signer(salt="live").sign(name)
 
 
-def redeem(tickets: list[str]) -> dict[str, str]:
-    """The tickets by topic. Empty if any is forged."""
+def redeem(tickets: list[str]) -> set[str]:
+    """The topics they open. None at all if any is forged."""
     try:
-        return {Signer(salt="live").unsign(signed): signed for signed in tickets[:MOST_TICKETS]}
+        return {Signer(salt="live").unsign(signed) for signed in tickets[:MOST_TICKETS]}
     except BadSignature:
-        return {}
+        return set()
 
 
-def event(signed: str) -> bytes:
-    return f"retry: 1000\ndata: {signed}\n\n".encode()
+def event(topic: Topic) -> bytes:
+    lines = f"data: {ticket(topic.name)}\ndata: {topic.state}"
+    return f"retry: 1000\n{lines}\n\n".encode()

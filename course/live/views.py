@@ -6,8 +6,8 @@ from course.live import topics
 
 def one_event(request: HttpRequest) -> HttpResponse:
     """Stands in for the stream under `runserver`: the browser reconnects, and so polls."""
-    tickets = topics.redeem(request.GET.getlist("ticket"))
-    if not tickets:
+    names = topics.redeem(request.GET.getlist("ticket"))
+    if not names:
         raise PermissionDenied
-    events = b"".join(topics.event(signed) for signed in tickets.values())
+    events = b"".join(map(topics.event, topics.current(names)))
     return HttpResponse(events, content_type="text/event-stream")

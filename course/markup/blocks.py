@@ -1,4 +1,4 @@
-"""The `///` blocks: boxes, speaker notes, exercises and labs."""
+"""The `///` blocks: boxes, speaker notes, exercises, polls and labs."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from course.agent.state import Arm
 from course.errors import BadInputError, unknown
-from course.markup import exercises
+from course.markup import exercises, polls
 from course.markup.lesson import Box, Element, Lab, Notes
 from course.markup.options import Options, Words
 from course.markup.passages import Node
@@ -22,6 +22,7 @@ class LabOptions(Options):
     scenario: str = ""
     arms: Words = ("crowded", "lean")
     seed: Annotated[int, Field(ge=0)] = 1
+    prediction: str = ""
     dials: dict[str, int] = Field(default_factory=dict)
     policies: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
@@ -57,7 +58,10 @@ def _lab(block: RawBlock) -> Lab:
     if not arms:
         raise BadInputError("arms: name at least one, like [crowded, lean].")
     dials = scenario.settle_dials(options.dials)
-    return Lab(id, block.title or "Lab", body, scenario, arms, dials, options.seed, policies)
+    if options.prediction and options.prediction not in block.source.polls:
+        raise BadInputError(unknown("earlier poll", options.prediction, block.source.polls))
+    title = block.title or "Lab"
+    return Lab(id, title, body, scenario, arms, dials, options.seed, policies, options.prediction)
 
 
 def _policy(name: str, rules: dict[str, Any]) -> Policy:
@@ -79,4 +83,5 @@ READERS: dict[str, Callable[[RawBlock], Element]] = {
     "sort": exercises.sort,
     "challenge": exercises.challenge,
     "lab": _lab,
+    "poll": polls.poll,
 }

@@ -27,10 +27,14 @@ class QuestionOptions(ExerciseOptions):
     code: bool = False
 
 
-class SortOptions(ExerciseOptions):
+class TaskOptions(Options):
     scenario: str = ""
     arm: str = "crowded"
     dials: dict[str, int] = Field(default_factory=dict)
+
+
+class SortOptions(ExerciseOptions, TaskOptions):
+    pass
 
 
 class ChallengeOptions(SortOptions):
@@ -47,12 +51,17 @@ def question(block: RawBlock) -> Exercise:
     return replace(_exercise(block, options), code=options.code)
 
 
-def choice(block: RawBlock) -> Exercise:
+def split_choices(block: RawBlock) -> tuple[RawBlock, tuple[Choice, ...]]:
     """The options are taken out of the prompt, since their ticks are the answer."""
     matches = [CHOICE.fullmatch(line.strip()) for line in block.lines]
     choices = tuple(Choice(found[2], found[1].lower() == "x") for found in matches if found)
     lines = ["" if found else line for line, found in zip(block.lines, matches, strict=True)]
-    exercise = _exercise(replace(block, lines=lines), block.options(ExerciseOptions))
+    return replace(block, lines=lines), choices
+
+
+def choice(block: RawBlock) -> Exercise:
+    prompt, choices = split_choices(block)
+    exercise = _exercise(prompt, block.options(ExerciseOptions))
     if len({option.text for option in choices}) < max(2, len(choices)):
         raise BadInputError('A choice needs two or more different options, like "- [ ] text".')
     if not any(option.is_right for option in choices):
@@ -62,10 +71,7 @@ def choice(block: RawBlock) -> Exercise:
 
 def sort(block: RawBlock) -> Exercise:
     options = block.options(SortOptions)
-    exercise, task = _exercise(block, options), _task(options)
-    if task.scenario.needs is None:
-        raise BadInputError(f"{task.scenario.name} has no ground truth to sort against.")
-    return replace(exercise, task=task)
+    return replace(_exercise(block, options), task=task_of(options, to_sort=True))
 
 
 def challenge(block: RawBlock) -> Exercise:
@@ -74,12 +80,14 @@ def challenge(block: RawBlock) -> Exercise:
     if options.budget is None:
         raise BadInputError('A challenge needs a "budget:", in tokens.')
     return replace(
-        exercise, task=replace(_task(options), budget=options.budget, seeds=options.seeds)
+        exercise, task=replace(task_of(options), budget=options.budget, seeds=options.seeds)
     )
 
 
-def _task(options: SortOptions) -> Task:
+def task_of(options: TaskOptions, *, to_sort: bool = False) -> Task:
     scenario = scenario_named(options.scenario)
+    if to_sort and scenario.needs is None:
+        raise BadInputError(f"{scenario.name} has no ground truth to sort against.")
     return Task(scenario, Arm.parse(scenario, options.arm), scenario.settle_dials(options.dials))
 
 

@@ -111,9 +111,23 @@ class Lab:
     seed: int = 1
     policies: Mapping[str, Policy] = field(default_factory=dict)
     """The lesson's own, beyond the scenario's."""
+    prediction: str = ""
+    """The id of a poll, whose answers stand beside the room's experiment."""
 
 
-Element = Passage | Conversation | Box | Notes | Exercise | Lab
+@dataclass(frozen=True)
+class Poll:
+    template: ClassVar = "poll"
+
+    id: str
+    title: str
+    body: tuple[Passage, ...]
+    choices: tuple[Choice, ...] = ()
+    task: Task | None = None
+    """The wall to sort, if it has no choices."""
+
+
+Element = Passage | Conversation | Box | Notes | Exercise | Lab | Poll
 E = TypeVar("E", bound=Element)
 
 

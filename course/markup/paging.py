@@ -10,14 +10,15 @@ from html import unescape
 from math import ceil
 from typing import TypeVar
 
-from course.markup.lesson import Passage
+from course.markup.lesson import Passage, Poll
 from course.wall.turns import Turn
 
-LINES_ON_A_SLIDE = 13
-LINES_IN_A_BOX = 10.5
-CHARACTERS_IN_A_LINE = 72
-TURN_LINES_ON_A_SLIDE = 19
-CHARACTERS_IN_A_TURN_LINE = 52
+LINES_ON_A_SLIDE = 14
+LINES_IN_A_BOX = 11.5
+CHARACTERS_IN_A_LINE = 62
+CHARACTERS_IN_A_CODE_LINE = 72
+TURN_LINES_ON_A_SLIDE = 20
+CHARACTERS_IN_A_TURN_LINE = 45
 
 Item = TypeVar("Item")
 
@@ -32,6 +33,20 @@ class NumberedTurn:
 def passages(body: Sequence[Passage], room: float = LINES_ON_A_SLIDE) -> list[tuple[Passage, ...]]:
     pieces = [piece for passage in body for piece in _split_passage(passage, room)]
     return list(_pack(pieces, _passage_lines, room)) or [()]
+
+
+def keep_last(
+    body: Sequence[Passage], room: float
+) -> tuple[list[tuple[Passage, ...]], tuple[Passage, ...]]:
+    """Whole slides for the start of the body, and the end of it that fits in `room`."""
+    cut = next(n for n in range(len(body) + 1) if sum(map(_passage_lines, body[n:])) <= room)
+    return passages(body[:cut]) if cut else [], tuple(body[cut:])
+
+
+def room_above(poll: Poll) -> float:
+    """The lines that a poll's results leave for its prompt. A wall to sort leaves none."""
+    rows = sum(0.4 + _lines(choice.text, CHARACTERS_IN_A_LINE * 3 // 5) for choice in poll.choices)
+    return max(LINES_ON_A_SLIDE - 2.5 - rows, 0) if poll.choices else 0
 
 
 def turns(conversation: Sequence[Turn]) -> list[tuple[NumberedTurn, ...]]:
@@ -93,7 +108,7 @@ def _part_lines(passage: Passage, html: str) -> float:
         cells = re.split(r"</t[dh]>", html)[:-1] or [html]
         return 0.7 + max(_lines(_text(c), CHARACTERS_IN_A_LINE // len(cells)) for c in cells)
     if passage.kind == "code":
-        return 0.8 * _lines(_text(html), CHARACTERS_IN_A_LINE)
+        return 0.75 * _lines(_text(html), CHARACTERS_IN_A_CODE_LINE)
     inner_blocks = re.split(r"<(?:li|br|p)\b[^>]*>", html)
     texts = filter(None, (" ".join(_text(inner).split()) for inner in inner_blocks))
     gap = 0.3 if passage.kind == "list" else 0

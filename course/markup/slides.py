@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal
 
 from course.markup import paging
 from course.markup.lesson import (
@@ -16,6 +15,7 @@ from course.markup.lesson import (
     Lesson,
     Notes,
     Passage,
+    Poll,
     Section,
 )
 from course.markup.paging import NumberedTurn
@@ -23,7 +23,8 @@ from course.markup.paging import NumberedTurn
 
 @dataclass
 class Slide:
-    kind: Literal["title", "passage", "box", "conversation", "comparison", "exercise", "lab"]
+    kind: str
+    """Names its template."""
     heading: str
     element: Element | None = None
     body: tuple[Passage, ...] = ()
@@ -46,6 +47,11 @@ def slides_of(lesson: Lesson) -> tuple[Slide, ...]:
     for earlier, slide in pairwise(slides):
         slide.first_step = earlier.last_step + 1
     return tuple(slides)
+
+
+def slide_at(lesson: Lesson, step: int) -> Slide:
+    slides = slides_of(lesson)
+    return next((slide for slide in slides if step <= slide.last_step), slides[-1])
 
 
 def _add_section(slides: list[Slide], section: Section, heading: str) -> None:
@@ -89,8 +95,15 @@ def _slides_for(element: Element, heading: str) -> Iterator[Slide]:
             if element.beside:
                 yield Slide("comparison", "The last wall of each, to one scale", element)
         case Exercise() | Lab():
-            *earlier, last = paging.passages(element.body, paging.LINES_IN_A_BOX - 2)
-            yield from (Slide("passage", element.title, body=page) for page in earlier)
-            yield Slide(
-                "lab" if isinstance(element, Lab) else "exercise", element.title, element, last
-            )
+            yield from _led_up_to(element, paging.LINES_IN_A_BOX - 2)
+            if isinstance(element, Lab):
+                yield Slide("runs", element.title, element)
+        case Poll():
+            yield from _led_up_to(element, paging.room_above(element))
+
+
+def _led_up_to(element: Exercise | Lab | Poll, room: float) -> Iterator[Slide]:
+    """As much of the prompt as fits stays on the element's own slide. The rest comes before."""
+    earlier, last = paging.keep_last(element.body, room)
+    yield from (Slide("passage", element.title, body=page) for page in earlier)
+    yield Slide(element.template, element.title, element, last)

@@ -33,6 +33,7 @@ class Source:
     anchors: list[tuple[str, int]] = field(default_factory=list)
     files: set[str] = field(default_factory=set)
     conversations: dict[str, Conversation] = field(default_factory=dict)
+    polls: list[str] = field(default_factory=list)
     price: Price | None = None
     references: dict[str, Any] = field(default_factory=dict)
     """Markdown's link definitions, shared by every block in the file."""

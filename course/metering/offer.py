@@ -5,6 +5,7 @@ from course.agent.models import Model
 from course.agent.prices import list_price
 from course.agent.state import Caps
 from course.classroom.models import User
+from course.errors import BadInputError
 from course.metering.models import Allowance, AllowedModel
 from course.wall.turns import Price
 
@@ -24,6 +25,12 @@ def models_for(user: User | None) -> list[Model]:
     if not names or (user and user.teaches):
         names.insert(0, config.model_name())
     return [Model(name) for name in dict.fromkeys(names)]
+
+
+def ready_model(user: User | None) -> Model:
+    if model := next((model for model in models_for(user) if model.is_present), None):
+        return model
+    raise BadInputError("No model is ready yet. The lab's first page can fetch one.")
 
 
 def stated_price(model: Model) -> Price | None:

@@ -2,16 +2,33 @@
 // visible, because a browser allows six connections to a host.
 
 const RECONNECT_MS = 3000;
+const SILENCE_MS = 45_000; // Two of the server's heartbeats.
+
 let stream = null;
 let listening = "";
+let silence;
 
 const watchers = () => [...document.querySelectorAll("[data-ticket]")];
 
-function refresh({ data: ticket }) {
-  const regions = watchers()
-    .filter((watcher) => watcher.dataset.ticket === ticket)
-    .map((watcher) => watcher.closest('[hx-trigger^="live"]'));
+function hear({ data }) {
+  expectMore();
+  const [ticket, state] = data.split("\n");
+  const own = watchers().filter((watcher) => watcher.dataset.ticket === ticket);
+  if (state) return own[0]?.dispatchEvent(new CustomEvent("state", { detail: JSON.parse(state), bubbles: true }));
+  const regions = own.map((watcher) => watcher.closest('[hx-trigger^="live"]'));
   for (const region of new Set(regions)) region?.dispatchEvent(new Event("live"));
+}
+
+// A connection that the network dropped can look open for ever.
+function expectMore() {
+  clearTimeout(silence);
+  silence = setTimeout(reconnect, SILENCE_MS);
+}
+
+function reconnect() {
+  if (stream) document.body.classList.add("disconnected");
+  stream?.close();
+  connect();
 }
 
 function connect() {
@@ -21,11 +38,21 @@ function connect() {
   stream?.close();
   listening = query;
   stream = query ? new EventSource(`/live/?${query}`) : null;
-  stream?.addEventListener("message", refresh);
-  // The browser retries a dropped stream by itself, but not one that a proxy answered with 502.
-  stream?.addEventListener("error", () => setTimeout(connect, RECONNECT_MS));
+  if (!stream) return;
+  expectMore();
+  stream.addEventListener("message", hear);
+  stream.addEventListener("open", () => {
+    if (document.body.classList.contains("disconnected")) window.dispatchEvent(new Event("reconnected"));
+    document.body.classList.remove("disconnected");
+  });
+  stream.addEventListener("error", () => {
+    document.body.classList.add("disconnected");
+    // The browser retries a dropped stream by itself, but not one that a proxy answered with 502.
+    setTimeout(connect, RECONNECT_MS);
+  });
 }
 
 document.addEventListener("htmx:afterSettle", connect);
 document.addEventListener("visibilitychange", connect);
 window.addEventListener("load", connect);
+window.addEventListener("online", reconnect);

@@ -10,6 +10,7 @@ from tests.support.provider import Provider, book_a_venue
 from tests.support.site import Site
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+HALL = "--host-resolver-rules=MAP hall.test 127.0.0.1"
 expect.set_options(timeout=30_000)
 
 
@@ -20,7 +21,7 @@ def browser():
     )
     require(path, "needs Chromium on PATH, or its path in LEANWALL_TEST_BROWSER")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=[HALL])
 
 
 @pytest.fixture(scope="session")

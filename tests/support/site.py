@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -48,6 +49,15 @@ class Site:
         self.process.send_signal(signal.SIGINT)
         self.process.wait(15)
         assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
+    @contextmanager
+    def stopped(self):
+        """It comes back at the same address."""
+        url = self.url
+        self.__exit__()
+        yield
+        self.__enter__()
+        self.url = url
 
     def _address_or_death(self):
         assert self.process.poll() is None, self.log.read_text()

@@ -3,7 +3,9 @@
 import time
 from contextlib import suppress
 from hashlib import sha256
+from typing import cast
 
+from allauth.account import views as allauth
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.forms import SetPasswordForm
@@ -13,7 +15,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
 from course.classroom import links, mail
-from course.classroom.access import SignedInRequest, signed_in
+from course.classroom.access import SignedInRequest, learner, signed_in
+from course.classroom.guests import KeepForm
 from course.classroom.models import Member
 from course.errors import LeanwallError
 
@@ -32,6 +35,19 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
         messages.error(request, f"That link was already used. You are signed in as {request.user}.")
         return redirect("home")
     return render(request, "classroom/spent_link.html", status=410)
+
+
+def sign_up(request: HttpRequest) -> HttpResponse:
+    guest = learner(request)
+    if guest is None or not guest.is_guest:
+        return cast(HttpResponse, allauth.signup(request))
+    form = KeepForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "account/signup.html", {"form": form})
+    form.keep(guest)
+    update_session_auth_hash(request, guest)
+    messages.success(request, "Your account is made, with all that you did as a guest.")
+    return redirect("home")
 
 
 @signed_in

@@ -3,7 +3,6 @@
 import io
 
 import segno
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -19,8 +18,9 @@ from course.classroom.access import (
     learner,
     signed_in,
 )
+from course.classroom.addresses import site_address
 from course.classroom.class_form import ClassForm
-from course.classroom.models import STAFF, Cohort, Member, Role, new_join_code
+from course.classroom.models import Cohort, Member, Role, new_join_code
 from course.errors import BadInputError
 
 
@@ -38,8 +38,7 @@ def classes(request: SignedInRequest) -> HttpResponse:
         cohort = form.save()
         Member.objects.create(cohort=cohort, user=user, role=Role.INSTRUCTOR)
         return redirect("people", cohort.slug)
-    taught = [cohort for cohort in Cohort.objects.all() if user.role_in(cohort) in STAFF]
-    return render(request, "classroom/classes.html", {"taught": taught, "form": form})
+    return render(request, "classroom/classes.html", {"taught": user.taught, "form": form})
 
 
 @class_instructor
@@ -55,10 +54,6 @@ def class_settings(request: ClassRequest) -> HttpResponse:
         messages.success(request, "Saved.")
         return redirect("class-settings", cohort.slug)
     return render(request, "classroom/settings.html", {"form": form})
-
-
-def site_address(request: HttpRequest) -> str:
-    return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
 
 
 @class_staff

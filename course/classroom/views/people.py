@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from course.classroom import enrolment, links, mail
 from course.classroom.access import ClassRequest, class_instructor, class_staff
+from course.classroom.addresses import site_address
 from course.classroom.models import STAFF, Role
-from course.classroom.views.classes import site_address
 from course.errors import BadInputError, LeanwallError
 from course.rosters.students import Student, read_roster
 from course.rosters.tables import LARGEST

@@ -1,27 +1,28 @@
+"""A lesson's slides, with what each needs to be drawn."""
+
 from dataclasses import replace
+from functools import lru_cache
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-
-from course.catalogue.access import lesson_or_404
 from course.cockpit.picture import Picture, draw, extent
-from course.markup.lesson import Conversation
+from course.markup.lesson import Conversation, Lesson
 from course.markup.slides import Slide, slides_of
 from course.wall.meter import Measure, measure
 from course.wall.turns import Turn, script
 
 
-def talk(request: HttpRequest, slug: str) -> HttpResponse:
-    lesson = lesson_or_404(request, slug)
-    slides = slides_of(lesson)
-    last, asked = slides[-1].last_step, request.GET.get("step", "")[:9]
-    context = {
+def deck(lesson: Lesson, step: int) -> dict[str, object]:
+    last = slides_of(lesson)[-1].last_step
+    return {
         "lesson": lesson,
-        "slides": [(slide, _growing_wall(slide)) for slide in slides],
-        "step": min(max(int(asked), 1), last) if asked.isdecimal() else 1,
+        "slides": _pictured(lesson),
+        "step": min(max(step, 1), last),
         "last_step": last,
     }
-    return render(request, "talk/talk.html", context)
+
+
+@lru_cache(maxsize=16)
+def _pictured(lesson: Lesson) -> list[tuple[Slide, Picture | None]]:
+    return [(slide, _growing_wall(slide)) for slide in slides_of(lesson)]
 
 
 def _growing_wall(slide: Slide) -> Picture | None:

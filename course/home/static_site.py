@@ -1,0 +1,96 @@
+"""A copy of the course that any file host can serve. It holds only what a visitor may see."""
+
+import posixpath
+import re
+import shutil
+from contextlib import suppress
+from html import escape, unescape
+from pathlib import Path
+from urllib.parse import parse_qsl, quote, unquote, urljoin, urlsplit
+
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.staticfiles.finders import find
+from django.http import Http404, HttpResponseBase
+from django.test import RequestFactory
+from django.urls import Resolver404, resolve
+
+from course import config
+from course.errors import BadInputError
+
+MARKER = ".leanwall-site"
+PAGES = {"home", "start", "glossary", "lesson", "talk", "lesson-cockpit", "beside", "transcript"}
+FILES = {"lesson-file", "lesson-export", "export"}
+QUERIES = ("conversation", "iteration")
+TAG = re.compile(r"<[a-z][^<>]*>")
+LINK = re.compile(r' (href|src|hx-get)="([^"]*)"')
+
+
+def export_site(target: Path) -> int:
+    """Returns the number of pages and files, apart from styles and scripts."""
+    try:
+        _make_room(target)
+        shutil.copytree(config.shipped("static"), target / "static")
+        shutil.copytree(str(find("django_htmx")), target / "static" / "django_htmx")
+        waiting, written = ["/"], set()
+        while waiting:
+            address = waiting.pop()
+            if (file := _file_for(address)) and file not in written:
+                written.add(file)
+                with suppress(Http404):  # A link to a lesson that is held back.
+                    content = _content(address, file, waiting)
+                    (target / file).parent.mkdir(parents=True, exist_ok=True)
+                    (target / file).write_bytes(content)
+    except OSError as error:
+        raise BadInputError(f"Cannot write to {target}: {error.strerror}.") from error
+    return len(written)
+
+
+def _make_room(target: Path) -> None:
+    """An earlier export is replaced, so that a removed lesson goes. Hidden files, like .git,
+    stay."""
+    target.mkdir(parents=True, exist_ok=True)
+    present = [path for path in target.iterdir() if not path.name.startswith(".")]
+    if present and not (target / MARKER).exists():
+        raise BadInputError(f"{target} is not empty, and is not an earlier export. Name another.")
+    for name in ("static", "lessons", "transcripts", "start", "glossary"):
+        shutil.rmtree(target / name, ignore_errors=True)
+    (target / MARKER).touch()
+
+
+def _file_for(address: str) -> str | None:
+    parts = urlsplit(address)
+    path = unquote(parts.path)
+    try:
+        name = resolve(path).url_name
+    except Resolver404:
+        return None
+    if ".." in path.split("/") or name not in PAGES | FILES:
+        return None
+    query = dict(parse_qsl(parts.query))
+    stem = "-".join(re.sub(r"[^\w-]", "", query[key]) for key in QUERIES if key in query)
+    return path[1:] + (f"{stem or 'index'}.html" if name in PAGES else "")
+
+
+def _content(address: str, file: str, waiting: list[str]) -> bytes:
+    request = RequestFactory(SERVER_NAME="localhost").get(address)
+    vars(request).update(user=AnonymousUser(), session={}, is_export=True)
+    view, arguments, named = resolve(unquote(urlsplit(address).path))
+    response: HttpResponseBase = view(request, *arguments, **named)
+    content = b"".join(response)
+    if resolve(request.path).url_name in FILES:
+        return content
+
+    def relink(link: re.Match[str]) -> str:
+        written = unescape(link[2])
+        if urlsplit(written).scheme or written.startswith(("#", "?step=", "//")):
+            return link[0]
+        whole, _, fragment = urljoin(address, written).partition("#")
+        goal = whole[1:] if whole.startswith("/static/") else _file_for(whole)
+        if goal is None:
+            return ""  # It needs the server. A link with no address shows as plain text.
+        waiting.append(whole)
+        relative = quote(posixpath.relpath(goal, posixpath.dirname(file) or "."))
+        anchor = f"#{fragment}" if fragment else ""
+        return f' {link[1]}="{escape(relative + anchor)}"'
+
+    return TAG.sub(lambda tag: LINK.sub(relink, tag[0]), content.decode()).encode()

@@ -1,0 +1,27 @@
+"""The `poll` block: a question with options, or a wall for the room to sort."""
+
+from course.errors import BadInputError
+from course.markup.exercises import TaskOptions, split_choices, task_of
+from course.markup.lesson import Poll
+from course.markup.raw_block import RawBlock
+
+MOST_OPTIONS = 6
+
+
+class PollOptions(TaskOptions):
+    id: str = ""
+
+
+def poll(block: RawBlock) -> Poll:
+    options = block.options(PollOptions)
+    prompt, choices = split_choices(block)
+    id, title, body = block.claim(options.id), block.title or "Poll", prompt.body()
+    block.source.polls.append(id)
+    if options.scenario and not choices:
+        return Poll(id, title, body, task=task_of(options, to_sort=True))
+    if not 2 <= len(choices) <= MOST_OPTIONS:
+        raise BadInputError(
+            f'A poll needs 2 to {MOST_OPTIONS} options, like "- [ ] text", or a "scenario:" '
+            "to sort."
+        )
+    return Poll(id, title, body, choices)

@@ -1,0 +1,82 @@
+"""Who may drive a talk, and who may follow it."""
+
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+
+from course.catalogue.shelf import course
+from course.classroom.access import View, learner
+from course.classroom.models import STAFF, User
+from course.errors import BadInputError
+from course.markup.lesson import Lesson
+from course.talk.floods import FloodError
+from course.talk.models import Talk
+
+REMOTE = "remote_for"
+FOLLOWING = "following"
+
+
+class Visit:
+    """One device's request to one talk."""
+
+    def __init__(self, request: HttpRequest, talk: Talk) -> None:
+        self.request, self.talk = request, talk
+
+    @cached_property
+    def user(self) -> User | None:
+        return learner(self.request)
+
+    @cached_property
+    def lesson(self) -> Lesson:
+        """Even one that the class has not released: its presenter chose to show it."""
+        if lesson := course().lessons.get(self.talk.lesson_slug):
+            return lesson
+        raise Http404
+
+    @cached_property
+    def drives(self) -> bool:
+        talk, user = self.talk, self.user
+        if self.request.session.get(REMOTE) == str(talk.id) and not talk.ended_at:
+            return True
+        if user is None or not user.teaches:
+            return False
+        return user.role_in(talk.cohort) in STAFF if talk.cohort else user.is_staff
+
+    @cached_property
+    def attends(self) -> bool:
+        return self.user is not None and self.talk.attendances.filter(user=self.user).exists()
+
+
+def _for(admits: Callable[[Visit], bool]) -> Callable[[View], View]:
+    """The address's `id` becomes a `Visit`. Bad input is refused in one plain line."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, id: UUID, **kwargs: Any) -> HttpResponse:
+            talk = Talk.objects.select_related("cohort").filter(id=id).first()
+            if talk is None:  # A rehearsal goes when it ends.
+                request.session.pop(FOLLOWING, None)
+                raise Http404
+            visit = Visit(request, talk)
+            if not admits(visit):
+                raise PermissionDenied(
+                    "This is for the talk's presenter, or for those who joined it."
+                )
+            try:
+                return view(request, visit, **kwargs)
+            except BadInputError as error:
+                status = 429 if isinstance(error, FloodError) else 409
+                return HttpResponse(str(error), "text/plain; charset=utf-8", status)
+
+        return guarded
+
+    return decorate
+
+
+drivers = _for(lambda visit: visit.drives)
+attendees = _for(lambda visit: visit.attends)
+everyone_in_the_room = _for(lambda visit: visit.attends or visit.drives)

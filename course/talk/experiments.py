@@ -1,0 +1,149 @@
+"""A lab in front of a room: a pair of runs on the slide, and the experiment the room runs."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import Count, Max, QuerySet
+from django.http import QueryDict
+
+from course.agent import loop
+from course.agent.estimate import Estimate, estimate
+from course.agent.models import PERSON, Model
+from course.agent.state import Arm, Setup
+from course.classroom.models import User
+from course.errors import BadInputError
+from course.lab import runs
+from course.lab.models import Trial
+from course.live.topics import publish
+from course.markup.lesson import Lab
+from course.metering.offer import price_of, ready_model, run_caps
+from course.talk.models import Demonstration, Talk, Way
+
+RECENT_TRIALS = 20
+
+
+def run_pair(talk: Talk, lab: Lab, post: QueryDict) -> None:
+    """Each press takes the next seed, since the same one would give the same run."""
+    shown, model = _demonstration(talk, lab), ready_model(talk.presenter)
+    seed = lab.seed
+    if shown.pair:
+        runs.cancel(shown.pair)
+        seed = shown.pair.runs.values_list("seed", flat=True)[0] + 1
+    states = [loop.start(_setup(lab, arm, seed, model)) for arm in lab.arms]
+    shown.pair, shown.view, shown.shows_recording = (
+        runs.launch(talk.presenter, states),
+        "runs",
+        False,
+    )
+    shown.save()
+
+
+def toggle_recording(talk: Talk, lab: Lab, post: QueryDict) -> None:
+    shown = _demonstration(talk, lab)
+    shown.shows_recording = not shown.shows_recording
+    shown.save()
+
+
+def switch_view(talk: Talk, lab: Lab, post: QueryDict) -> None:
+    shown = _demonstration(talk, lab)
+    shown.view, shown.shows_recording = "runs" if shown.view != "runs" else "experiment", False
+    shown.save()
+
+
+def begin(talk: Talk, lab: Lab, post: QueryDict) -> None:
+    shown, (way, _, trial) = _demonstration(talk, lab), post.get("way", "").partition(":")
+    if shown.way:
+        raise BadInputError("The experiment has already been started.")
+    if way not in Way.values:
+        raise BadInputError("Choose how the room should run the experiment.")
+    if way == Way.LIVE:
+        ready_model(None)
+    shown.dealt_from = next((t for t in dealable(talk, lab) if str(t.id) == trial), None)
+    if way == Way.DEALT and shown.dealt_from is None:
+        raise BadInputError("Choose a finished trial of this scenario to deal out.")
+    shown.way, shown.view, shown.is_seating, shown.shows_recording = way, "experiment", True, False
+    shown.save()
+    # Afterwards, a student at a time: one transaction for a hall would hold up every vote.
+    attendees = User.objects.filter(attendance__talk=talk).order_by("attendance")
+    transaction.on_commit(lambda: seat_all(shown, lab, attendees))
+
+
+def stop(talk: Talk, lab: Lab, post: QueryDict) -> None:
+    """What has finished stays on the slide."""
+    shown = _demonstration(talk, lab)
+    shown.is_seating = False
+    shown.save()
+    if shown.way != Way.DEALT:
+        for trial in Trial.objects.filter(seats__demonstration=shown, runs__outcome="").distinct():
+            runs.cancel(trial)
+
+
+def reset(talk: Talk, lab: Lab, post: QueryDict) -> None:
+    """Students keep their runs. New seeds follow, since people remember a world they have
+    played."""
+    stop(talk, lab, post)
+    shown = _demonstration(talk, lab)
+    shown.way, shown.first_seed = "", shown.first_seed + shown.seats.all().delete()[0]
+    shown.save()
+
+
+def seat_all(shown: Demonstration, lab: Lab, users: Iterable[User]) -> None:
+    for user in users:
+        with suppress(BadInputError):  # Their own queue is full, and their page says so.
+            seat(shown, lab, user)
+    publish(shown.talk.room_topic)
+
+
+@transaction.atomic
+def seat(shown: Demonstration, lab: Lab, user: User) -> None:
+    shown = Demonstration.objects.select_for_update().get(id=shown.id)
+    if not shown.is_seating or shown.seats.filter(user=user).exists():
+        return
+    number = shown.seats.aggregate(last=Max("number", default=0))["last"]
+    if shown.way == Way.DEALT:
+        if (trial := shown.dealt_from) is None:
+            return
+        seeds = sorted(set(trial.runs.values_list("seed", flat=True)))
+        seed = seeds[number % len(seeds)]
+    else:
+        setups = _setups_for(shown, lab, number)
+        trial, seed = runs.launch(user, [loop.start(setup) for setup in setups]), setups[0].seed
+    shown.seats.create(user=user, number=number + 1, seed=seed, trial=trial)
+
+
+def expected(lab: Lab, students: int) -> Estimate | None:
+    """What the live way would take. None without a model."""
+    try:
+        model = ready_model(None)
+    except BadInputError:
+        return None
+    setups = [_setup(lab, arm, lab.seed, model) for arm in lab.arms]
+    return estimate(setups * max(students, 1), price_of(model))
+
+
+def dealable(talk: Talk, lab: Lab) -> list[Trial]:
+    """The presenter's finished trials of several seeds, at one setting of the dial."""
+    own: QuerySet[Trial] = Trial.objects.filter(owner=talk.presenter).exclude(runs__outcome="")
+    counted = own.annotate(
+        seeds=Count("runs__seed", distinct=True), levels=Count("runs__crowding", distinct=True)
+    )
+    recent = counted.filter(seeds__gt=1, levels__lte=1).order_by("-created_at")[:RECENT_TRIALS]
+    setups = ((trial, trial.runs.values_list("setup_json", flat=True)[0]) for trial in recent)
+    return [trial for trial, setup in setups if setup["scenario"] == lab.scenario.name]
+
+
+def _setups_for(shown: Demonstration, lab: Lab, number: int) -> list[Setup]:
+    if shown.way == Way.PLAYED:  # Neighbours in the list play one world, each on another wall.
+        world, arm = divmod(number, len(lab.arms))
+        return [_setup(lab, lab.arms[arm], shown.first_seed + world, Model(PERSON))]
+    model = ready_model(None)
+    return [_setup(lab, arm, shown.first_seed + number, model) for arm in lab.arms]
+
+
+def _setup(lab: Lab, arm: Arm, seed: int, model: Model) -> Setup:
+    return Setup(lab.scenario, arm, seed, lab.dials, model, run_caps())
+
+
+def _demonstration(talk: Talk, lab: Lab) -> Demonstration:
+    return talk.demonstrations.get_or_create(lab_id=lab.id)[0]

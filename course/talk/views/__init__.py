@@ -1,0 +1,1 @@
+"""A lesson as slides: alone, presented to a room, and followed from it."""

@@ -1,0 +1,102 @@
+"""A student's side: joining, following, voting and asking."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from course.classroom import guests
+from course.classroom.access import SignedInRequest, learner, signed_in
+from course.exercises.models import Submission
+from course.markup.lesson import Poll
+from course.talk import polls, work
+from course.talk.access import FOLLOWING, Visit, attendees, everyone_in_the_room
+from course.talk.driving import activity
+from course.talk.models import Attendance, Consent, Talk
+from course.talk.panels import PollPanel
+from course.talk.views.presenting import live_deck
+
+MOST_ATTENDEES = 3000
+
+
+def enter_code(request: HttpRequest) -> HttpResponse:
+    """For a talk or a class: their codes differ in length."""
+    code = "".join(filter(str.isalnum, request.GET.get("code", "")))[:40]
+    return redirect("join", code) if code else render(request, "talk/code.html")
+
+
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    talk, user = Talk.objects.filter(code=code.lower(), ended_at=None).first(), learner(request)
+    if talk is None:
+        problem = "No talk under way has that code. Check it against the screen."
+        return render(request, "talk/code.html", {"problem": problem, "code": code}, status=404)
+    if not (user and talk.attendances.filter(user=user).exists()):
+        if talk.attendances.count() >= MOST_ATTENDEES:
+            return render(request, "talk/code.html", {"problem": "This talk is full."}, status=429)
+        if user is None and talk.allows_guests and request.method == "POST":
+            user = guests.admit(request)
+        if user is None or (user.is_guest and not talk.allows_guests):
+            return render(request, "talk/join.html", {"talk": talk})
+        Attendance.objects.bulk_create([Attendance(talk=talk, user=user)], ignore_conflicts=True)
+    request.session[FOLLOWING] = str(talk.id)
+    return redirect("follow", talk.id)
+
+
+@never_cache
+@attendees
+def follow(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if visit.talk.ended_at:
+        return redirect("review", visit.talk.id)
+    return render(request, "talk/follow.html", live_deck(visit, "follower"))
+
+
+@require_POST
+@attendees
+def vote(request: SignedInRequest, visit: Visit, poll_id: str) -> HttpResponse:
+    poll = activity(visit.lesson, Poll, poll_id)
+    polls.cast(visit.talk, poll.id, request.user, request.POST)
+    if "HX-Request" not in request.headers:
+        return redirect("follow", visit.talk.id)
+    panel = PollPanel(visit.talk, poll, request.user)
+    return render(request, "talk/panels/poll.html", {"panel": panel, "device": "follower"})
+
+
+@require_POST
+@attendees
+def ask(request: SignedInRequest, visit: Visit) -> HttpResponse:
+    work.ask(visit.talk, request.user, request.POST.get("text", ""))
+    return render(request, "talk/_ask.html", {"talk": visit.talk, "sent": True})
+
+
+@everyone_in_the_room
+def review(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """What the room said, kept for later. Students see what was revealed to them."""
+    talk, user = visit.talk, visit.user
+    if talk.ended_at:
+        request.session.pop(FOLLOWING, None)
+    rounds = talk.rounds.all() if visit.drives else talk.rounds.filter(is_revealed=True)
+    cohort = talk.cohort
+    context = {
+        "talk": talk,
+        "drives": visit.drives,
+        "polls": [polls.results(own, most=len(own)) for own in polls.by_poll(rounds).values()],
+        "questions": talk.questions.all() if visit.drives else talk.questions.filter(author=user),
+        "may_join": cohort and cohort.is_open and user and not user.role_in(cohort),
+    }
+    return render(request, "talk/review.html", context)
+
+
+@require_POST
+@signed_in
+def consent(request: SignedInRequest, id: UUID) -> HttpResponse:
+    submission = get_object_or_404(Submission, id=id, owner=request.user)
+    versions = {
+        "submission__owner": request.user,
+        "submission__exercise_id": submission.exercise_id,
+    }
+    Consent.objects.filter(**versions).delete()
+    if "allow" in request.POST:
+        Consent.objects.create(submission=submission)
+    return redirect(submission)

@@ -1,0 +1,128 @@
+"""The presenter's side: starting a talk, the console, the projector and the remote."""
+
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from course.catalogue.access import lesson_or_404
+from course.classroom import addresses
+from course.classroom.access import SignedInRequest, staff_only
+from course.classroom.models import new_invitation
+from course.live.presence import watching
+from course.markup.slides import slides_of
+from course.talk import driving, work
+from course.talk.access import REMOTE, Visit, drivers
+from course.talk.deck import deck
+from course.talk.models import Talk
+
+QUESTIONS_LISTED = 50
+
+
+@staff_only
+def start(request: SignedInRequest, slug: str) -> HttpResponse:
+    lesson, user, post = lesson_or_404(request, slug), request.user, request.POST
+    classes = {cohort.slug: cohort for cohort in user.taught}
+    if request.method != "POST":
+        own = Talk.under_way().filter(presenter=user)
+        context = {"lesson": lesson, "classes": classes.values(), "under_way": own}
+        return render(request, "talk/start.html", context)
+    cohort = classes.get(post.get("class", ""))
+    if cohort is None and not user.is_staff:
+        raise PermissionDenied("Choose one of the classes that you teach.")
+    with transaction.atomic():
+        Talk.objects.filter(presenter=user, is_rehearsal=True).delete()
+        talk = Talk.objects.create(
+            cohort=cohort,
+            presenter=user,
+            lesson_slug=slug,
+            title=lesson.title[:300],
+            is_rehearsal="rehearsal" in post,
+            allows_guests="guests" in post,
+            overlay="join",
+        )
+        driving.announce(talk)
+    return redirect("screen" if "mirrored" in post else "console", talk.id)
+
+
+@never_cache
+@drivers
+def console(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if visit.talk.ended_at:
+        return redirect("review", visit.talk.id)
+    return render(request, "talk/console.html", live_deck(visit, "console"))
+
+
+@never_cache
+@drivers
+def screen(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if visit.talk.ended_at:
+        return redirect("review", visit.talk.id)
+    return render(request, "talk/screen.html", live_deck(visit, "screen"))
+
+
+@drivers
+def preview(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return render(request, "talk/preview.html", deck(visit.lesson, visit.talk.step))
+
+
+def live_deck(visit: Visit, device: str) -> dict[str, object]:
+    live = {"talk": visit.talk, "device": device, "state": driving.state_of(visit.talk)}
+    return deck(visit.lesson, visit.talk.step) | live
+
+
+@require_POST
+@drivers
+def drive(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return JsonResponse(driving.state_of(driving.drive(visit.talk, visit.lesson, request.POST)))
+
+
+@drivers
+def room(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """The console's own instruments: the clock, the followers and their questions."""
+    talk, lesson = visit.talk, visit.lesson
+    minutes = (timezone.now() - talk.clock_from).total_seconds() / 60 if talk.clock_from else 0
+    share_done = (talk.step - 1) / slides_of(lesson)[-1].last_step
+    behind = round(minutes - (lesson.minutes or 0) * share_done)
+    context = {
+        "talk": talk,
+        "lesson": lesson,
+        "minutes": int(minutes),
+        "behind": behind,
+        "ahead": -behind,
+        "following": watching(talk.followers_topic),
+        "joined": talk.attendances.count(),
+        "questions": talk.questions.order_by("is_hidden", "-id")[:QUESTIONS_LISTED],
+    }
+    return render(request, "talk/_room.html", context)
+
+
+@drivers
+def offered_work(request: HttpRequest, visit: Visit) -> HttpResponse:
+    context = {"talk": visit.talk, "exhibits": work.worksheets(visit.talk, visit.lesson)}
+    return render(request, "talk/_offered.html", context)
+
+
+@never_cache
+@drivers
+def pairing(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Fetched only on request, so it is in no page that might be on a projector."""
+    path = reverse("pair", args=[visit.talk.id, visit.talk.pairing])
+    return render(request, "talk/_pairing.html", {"link": addresses.site_address(request) + path})
+
+
+def pair(request: HttpRequest, id: UUID, token: str) -> HttpResponse:
+    """By POST, because a camera app may fetch the link just to preview it."""
+    unpaired = Talk.objects.filter(id=id, pairing=token, ended_at=None)
+    if request.method == "POST" and unpaired.update(pairing=new_invitation()):
+        request.session.cycle_key()
+        request.session[REMOTE] = str(id)
+        return redirect("console", id)
+    talk = unpaired.first()
+    return render(request, "talk/pair.html", {"talk": talk}, status=200 if talk else 410)
