@@ -1,11 +1,16 @@
 """The LEANWALL_* environment variables, and where the shipped files are."""
 
 import os
+import re
+from datetime import timedelta
 from pathlib import Path
 
 import platformdirs
 
+from course.errors import BadInputError
+
 PACKAGE = Path(__file__).resolve().parent
+UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
 def shipped(folder: str) -> Path:
@@ -16,6 +21,23 @@ def shipped(folder: str) -> Path:
 
 def setting(name: str) -> str:
     return os.environ.get(f"LEANWALL_{name}", "").strip()
+
+
+def interval(name: str, default: str) -> timedelta | None:
+    """None when it is turned off."""
+    given = (setting(name) or default).lower()
+    if given == "off":
+        return None
+    if found := re.fullmatch(r"([1-9]\d{0,5}) ?([smhd])", given):
+        return timedelta(**{UNITS[found[2]]: int(found[1])})
+    raise BadInputError(f'LEANWALL_{name} must be like 90s, 30m, 4h, 1d or off, not "{given}".')
+
+
+def whole_number(name: str, default: int, *, least: int) -> int:
+    given = setting(name) or str(default)
+    if not given.isdecimal() or int(given) < least:
+        raise BadInputError(f'LEANWALL_{name} must be a whole number from {least}, not "{given}".')
+    return int(given)
 
 
 def _folder(name: str, default: Path) -> Path:

@@ -1,5 +1,6 @@
 """Django's settings, all derived from the LEANWALL_* variables."""
 
+from datetime import timedelta
 from urllib.parse import unquote, urlsplit
 
 from course import config, storage
@@ -35,6 +36,7 @@ if MAIL_URL:
 
 INSTALLED_APPS = [
     "course.home",
+    "course.cognition",
     "course.talk",
     "course.reading",
     "course.exercises",
@@ -86,6 +88,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "course.cockpit.tags",
+                "course.cognition.tags",
                 "course.catalogue.tags",
                 "course.classroom.tags",
                 "course.exercises.tags",
@@ -130,7 +133,23 @@ CACHES = {
 JOBS = {
     "run": "course.lab.running.take_step",
     "pull-model": "course.lab.pulling.pull_model",
+    "think": "course.cognition.tasks.work_on",
 }
+_cycle = config.interval("COGNITION_EVERY", "4h")
+_audit = config.interval("AUDIT_EVERY", "12h")
+_observation = config.interval("SELF_OBSERVATION_EVERY", "8h")
+_often = timedelta(seconds=30)
+# Each is done by one worker, in this order. An interval of None is never.
+ROUTINES = {
+    "cognition_cycle": ("course.cognition.routines.cognition_cycle", _cycle),
+    "self_observation": ("course.cognition.routines.self_observation", _observation),
+    "engine_audit": ("course.cognition.routines.engine_audit", _audit),
+    "react": ("course.cognition.routines.react", _cycle and _often),
+    "start_waiting": ("course.cognition.tasks.start_waiting", timedelta(0)),
+}
+# Each is done by every worker, every few minutes.
+CHORES = ["course.cognition.routines.look_after_this_machine"]
+COGNITION_BUDGET = config.whole_number("COGNITION_BUDGET", 6000, least=1200)
 
 LOGGING = {
     "version": 1,

@@ -8,6 +8,7 @@ from course.agent.state import Setup
 from course.agent.walkthrough import walk_through
 from course.wall.meter import reread
 from course.wall.turns import Price
+from course.wording import counted
 
 WRITTEN_PER_ITERATION = 60
 # The embedded model on two cores, in counted tokens. See docs/results.md.
@@ -28,7 +29,7 @@ class Estimate:
         return max(1, round(self.calls * SECONDS_A_HOSTED_CALL / at_once / 60))
 
     def __str__(self) -> str:
-        runs = f"{self.runs} run{'' if self.runs == 1 else 's'}"
+        runs = counted(self.runs, "run")
         if self.minutes is not None:
             price = f"It is free, and takes about {self.minutes} min on two cores."
         elif self.cost is None:

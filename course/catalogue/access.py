@@ -9,21 +9,26 @@ from django.utils import timezone
 from course.catalogue.models import Release
 from course.catalogue.shelf import course
 from course.classroom.access import learner
+from course.classroom.models import Cohort
 from course.markup.lesson import Exercise, Lab, Lesson
 
 Activity = TypeVar("Activity", Lab, Exercise)
 
 
 def open_lessons(request: HttpRequest) -> dict[str, Lesson]:
-    """Outside a class, what any class withholds is closed, or signing out would open it."""
-    user, lessons = learner(request), course().lessons
+    user = learner(request)
     if user and user.teaches:
-        return lessons
+        return course().lessons
+    return lessons_open_to(user.cohort if user else None)
+
+
+def lessons_open_to(cohort: Cohort | None) -> dict[str, Lesson]:
+    """Outside a class, what any class withholds is closed, or signing out would open it."""
     held = Release.objects.filter(Q(hidden=True) | Q(opens_at__gt=timezone.now()))
-    if user and user.cohort:
-        held = held.filter(cohort=user.cohort)
+    if cohort:
+        held = held.filter(cohort=cohort)
     closed = set(held.values_list("lesson_slug", flat=True))
-    return {slug: lesson for slug, lesson in lessons.items() if slug not in closed}
+    return {slug: lesson for slug, lesson in course().lessons.items() if slug not in closed}
 
 
 def lesson_or_404(request: HttpRequest, slug: str) -> Lesson:

@@ -6,8 +6,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from course.cli.output import add_format, counted, report, tell
+from course.cli.output import add_format, report, tell
 from course.cli.setups import add_setup_options, arm_of, drive, setup_of
+from course.wording import counted
 
 if TYPE_CHECKING:
     from course.agent.state import State

@@ -7,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from course import config
-from course.cli.output import add_format, counted, report
+from course.cli.output import add_format, report
 from course.errors import LeanwallError
+from course.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from course.cli.output import add_format, counted, report
+from course.cli.output import add_format, report
+from course.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,8 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from course.cli.output import add_format, counted, report
+from course.cli.output import add_format, report
 from course.errors import BadInputError
+from course.wording import counted
 
 if TYPE_CHECKING:
     from course.wall.policy import Policy

@@ -6,8 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from course import config
-from course.cli.output import add_format, counted, report
+from course.cli.output import add_format, report
 from course.errors import BadInputError
+from course.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -15,7 +15,3 @@ def report(arguments: Namespace, document: object, text: str) -> None:
 
 def tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -7,8 +7,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from course.cli.output import add_format, counted, report
+from course.cli.output import add_format, report
 from course.errors import BadInputError, unknown
+from course.wording import counted
 
 if TYPE_CHECKING:
     from course.rosters.students import Roster

@@ -8,9 +8,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from course.cli.output import add_format, counted, report, tell
+from course.cli.output import add_format, report, tell
 from course.cli.setups import add_setup_options, arm_of, drive, setup_of
 from course.errors import BadInputError
+from course.wording import counted
 
 if TYPE_CHECKING:
     from course.agent.state import Setup

@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest
 
 from course.classroom.access import learner
 from course.cockpit.models import StoredTranscript
-from course.scenarios.recordings import recordings
+from course.scenarios.recordings import recorded_calls, recordings
 from course.wall.transcript import Transcript
 
 
@@ -17,10 +17,16 @@ class Found:
     transcript: Transcript
     stored: StoredTranscript | None = None
 
+    @property
+    def is_thought(self) -> bool:
+        return self.stored.owner_id is None if self.stored else self.id in recorded_calls()
+
 
 def find_transcript(id: str) -> Found | None:
     if recording := recordings().get(id):
         return Found(id, recording.state.transcript)
+    if call := recorded_calls().get(id):
+        return Found(id, call)
     try:
         stored = StoredTranscript.objects.filter(id=UUID(id)).first()
     except ValueError:

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from course.classroom.access import ClassRequest, SignedInRequest, class_instructor, signed_in
 from course.classroom.models import Member
 from course.cockpit.models import StoredTranscript
+from course.cognition.erasure import forget
 from course.exercises.models import Assignment, Draft, Extension, Submission
 from course.lab.models import SavedPolicy
 from course.talk.models import Question, Vote
@@ -66,6 +67,8 @@ def erase(request: ClassRequest, id: int) -> HttpResponse:
 
 @transaction.atomic
 def _erase(member: Member, keeps_account: bool) -> None:
+    if member.user:
+        forget(member.user, member.cohort if keeps_account else None)
     if member.user and not keeps_account:
         member.user.delete()
         return

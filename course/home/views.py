@@ -1,5 +1,5 @@
 from django.db import DatabaseError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
@@ -9,6 +9,7 @@ from course.classroom.access import learner
 from course.classroom.models import User
 from course.cockpit.comparison import Side, compare
 from course.cockpit.picture import Picture
+from course.cognition.models import Thought
 from course.exercises.models import Submission
 from course.exercises.standing import own_standings
 from course.jobs.queue import living_workers
@@ -17,6 +18,7 @@ from course.reading.progress import progress_of
 from course.talk.models import Talk
 
 PAST_TALKS = 8
+RECENT_THOUGHTS = 4
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -33,6 +35,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "picture": start and _opening_wall(start),
         "problems": course().problems,
         **(_talks_for(user) if user else {}),
+        "thoughts": _recent_thoughts(user) if user and user.teaches else (),
         "due": sorted(due, key=lambda item: item[0]),
         "submitted": Submission.objects.filter(cohort=None)
         .values("owner", "exercise_id")
@@ -50,6 +53,12 @@ def _talks_for(user: User) -> dict[str, object]:
     own = Q(attendances__user=user) | Q(presenter=user) | Q(cohort__in=user.taught)
     past = Talk.objects.filter(own, is_rehearsal=False).distinct()
     return {"live_talks": live, "talks": past[:PAST_TALKS]}
+
+
+def _recent_thoughts(user: User) -> QuerySet[Thought]:
+    own = Thought.objects.filter(Q(cohort__in=user.taught) | Q(cohort=None), mark="")
+    news = own.exclude(signature="audit:steady").select_related("cohort")
+    return news.order_by("-seen_at")[:RECENT_THOUGHTS]
 
 
 def start_here(request: HttpRequest) -> HttpResponse:

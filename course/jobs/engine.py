@@ -7,52 +7,80 @@ twice, so it must be safe to repeat.
 import logging
 import sqlite3
 import threading
+import time
+from collections.abc import Callable
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from course import config
+from course.jobs import routines
 from course.jobs.models import Heartbeat, Job
-from course.jobs.queue import HEARTBEAT, LANES
+from course.jobs.queue import HEARTBEAT, LANES, SILENT_AFTER
 from course.storage import data_file
 
 POLL_SECONDS = 0.1
+CHORE_SECONDS = 300
+HISTORY_KEPT = timedelta(hours=1)
 # Fixed, because DBOS otherwise derives it from the code and an upgrade would strand pending jobs.
 APPLICATION_VERSION = "1"
-
 logger = logging.getLogger(__name__)
 
 
 def work(worker: str, stopping: threading.Event) -> None:
+    began = timezone.now()
+    _beat(worker)  # First, so that nobody adopts the jobs that this worker is about to resume.
+    _launch(worker)
+    duties: dict[Callable[[], None], float] = {
+        lambda: _beat(worker): HEARTBEAT.total_seconds(),
+        _hand_over_new_jobs: 0,
+        lambda: _adopt_orphans(listening_since=began): HEARTBEAT.total_seconds(),
+        _do_chores: CHORE_SECONDS,
+    }
+    due = dict.fromkeys(duties, 0.0)
+    while not stopping.wait(POLL_SECONDS):
+        try:
+            for duty, every in duties.items():
+                if time.monotonic() >= due[duty]:
+                    due[duty] = time.monotonic() + every
+                    duty()
+        except (
+            Exception
+        ) as error:  # Django and DBOS each have their own errors for a lost database.
+            logger.warning("The worker cannot use the database, and will try again: %s", error)
+            connection.close()
+            stopping.wait(HEARTBEAT.total_seconds())
+            began = timezone.now()
+
+
+def sign_off(worker: str) -> None:
+    """As one that has gone silent, so that another worker adopts its jobs at once."""
+    Heartbeat.objects.filter(worker=worker).update(at=timezone.now() - SILENT_AFTER)
+
+
+def _launch(worker: str) -> None:
     DBOS(
         config={
             "name": "leanwall",
             "system_database_url": _system_database(),
             "application_version": APPLICATION_VERSION,
             "executor_id": worker,
-            "log_level": "ERROR",
+            # It logs a traceback for each retry. `work` says it in a line.
+            "log_level": "CRITICAL",
+            "scheduler_polling_interval_sec": 5,
+            "sys_db_pool_size": 5,
         }
     )
     DBOS.launch()
     for lane, width in LANES.items():
         DBOS.register_queue(lane, worker_concurrency=width, polling_interval_sec=0.5)
-    beaten: datetime | None = None
-    while not stopping.wait(POLL_SECONDS):
-        try:
-            if beaten is None or timezone.now() - beaten > HEARTBEAT:
-                beaten = timezone.now()
-                Heartbeat.objects.update_or_create(worker=worker, defaults={"at": beaten})
-            _hand_over_new_jobs()
-        except DatabaseError as error:
-            logger.warning("The worker cannot use the database, and will try again: %s", error)
-            connection.close()
-            stopping.wait(HEARTBEAT.total_seconds())
-    Heartbeat.objects.filter(worker=worker).delete()
+    every = f"*/{routines.tick_seconds()} * * * * *"
+    DBOS.apply_schedules([{"schedule_name": "tick", "workflow_fn": _tick, "schedule": every}])
 
 
 def _system_database() -> str:
@@ -64,14 +92,50 @@ def _system_database() -> str:
     return f"sqlite:///{file}"
 
 
+def _beat(worker: str) -> None:
+    Heartbeat.objects.update_or_create(worker=worker, defaults={"at": timezone.now()})
+
+
 def _hand_over_new_jobs() -> None:
-    for job in Job.objects.filter(handed_over=False).order_by("priority", "id"):
+    for job in Job.objects.filter(handed_over=False).order_by("priority", "id")[:50]:
         # The id makes a second hand-over, by another worker or after a crash, do nothing.
         workflow_id = f"job-{job.id}-{job.created_at.timestamp()}"
         with SetWorkflowID(workflow_id), SetEnqueueOptions(priority=job.priority):
             DBOS.enqueue_workflow(job.lane, _job, job.id)
         Job.objects.filter(id=job.id).update(handed_over=True)
         DBOS.wake_queue(job.lane)
+
+
+def _adopt_orphans(listening_since: datetime) -> None:
+    """Not just after the database was away, when every worker looks dead to every other."""
+    long_ago = timezone.now() - SILENT_AFTER
+    for silent in Heartbeat.objects.filter(at__lte=long_ago) if listening_since < long_ago else ():
+        DBOS.recover_workflows([silent.worker])
+        Heartbeat.objects.filter(worker=silent.worker, at=silent.at).delete()
+
+
+def _do_chores() -> None:
+    for chore in settings.CHORES:
+        routines.guarded(import_string(chore))
+    finished = DBOS.list_workflows(
+        status="SUCCESS",
+        end_time=(timezone.now() - HISTORY_KEPT).isoformat(),
+        limit=2000,
+        load_input=False,
+        load_output=False,
+    )
+    if finished:
+        DBOS.delete_workflows([workflow.workflow_id for workflow in finished])
+
+
+@DBOS.workflow(name="leanwall.tick")
+def _tick(scheduled_for: datetime, context: object) -> None:
+    try:
+        routines.do_what_is_due()
+    except Error:
+        pass  # Nothing was claimed, and the next tick tries again.
+    finally:
+        connection.close()
 
 
 @DBOS.workflow(name="leanwall.job")
@@ -83,7 +147,7 @@ def _job(job_id: int) -> None:
         connection.close()
 
 
-@DBOS.step(name="leanwall.step", retries_allowed=True, max_attempts=100, max_interval_seconds=30)
+@DBOS.step(name="leanwall.step", retries_allowed=True, max_attempts=10_000, max_interval_seconds=10)
 def _step(job_id: int) -> bool:
     try:
         job = Job.objects.filter(id=job_id).first()
@@ -94,7 +158,7 @@ def _step(job_id: int) -> bool:
         if import_string(settings.JOBS[job.name])(job.subject):
             return True
         Job.objects.filter(id=job_id).delete()
-    except DatabaseError:
+    except Error:
         connection.close()  # So that the retry connects afresh.
         raise
     return False

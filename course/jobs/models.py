@@ -22,3 +22,8 @@ class Job(models.Model):
 class Heartbeat(models.Model):
     worker = models.CharField(max_length=255, primary_key=True)
     at = models.DateTimeField()
+
+
+class Routine(models.Model):
+    name = models.CharField(max_length=40, primary_key=True)
+    last_at = models.DateTimeField()

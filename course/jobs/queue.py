@@ -12,6 +12,7 @@ LANES = {"local": 2, "remote": 8}
 """How many jobs of each lane a worker runs at once. Local ones share this machine's one model."""
 
 HEARTBEAT = timedelta(seconds=3)
+SILENT_AFTER = 4 * HEARTBEAT
 BAND = 100_000_000
 
 
@@ -46,9 +47,18 @@ def jobs_ahead(name: str, subjects: list[str]) -> int | None:
     return waiting.filter(earlier, lane=job.lane).count()
 
 
+def is_queued(name: str, subject: str) -> bool:
+    return Job.objects.filter(name=name, subject=subject).exists()
+
+
+def longest_wait() -> timedelta:
+    oldest = Job.objects.filter(started=False).aggregate(at=Min("created_at"))["at"]
+    return timezone.now() - oldest if oldest else timedelta(0)
+
+
 def jobs_of(owner: str) -> int:
     return Job.objects.filter(owner=owner).count()
 
 
 def living_workers() -> int:
-    return Heartbeat.objects.filter(at__gt=timezone.now() - 4 * HEARTBEAT).count()
+    return Heartbeat.objects.filter(at__gt=timezone.now() - SILENT_AFTER).count()

@@ -4,9 +4,11 @@ import os
 import signal
 import socket
 import threading
+from contextlib import suppress
 from itertools import count
 from typing import NoReturn
 
+from django.db import Error
 from filelock import FileLock, Timeout
 
 from course import config
@@ -22,12 +24,15 @@ def serve_jobs(*, with_parent: bool = False) -> NoReturn:
     if with_parent:
         when_parent_ends(stopping.set)
     start_django()
-    from course.jobs.engine import work
+    from course.jobs.engine import sign_off, work
 
     name, lock = _free_name()
     with lock:
         work(name, stopping)
-        # Steps in flight are not waited for: the next worker of this name resumes them.
+        with suppress(Error):
+            sign_off(name)
+        # Steps in flight are not waited for: another worker, or the next of this name, resumes
+        # them.
         os._exit(0)
 
 

@@ -1,5 +1,8 @@
 """A lesson may hold HTML, but never anything that runs."""
 
+import re
+from html import unescape
+
 import nh3
 
 MATHML = (
@@ -23,3 +26,9 @@ _CLEANER = nh3.Cleaner(
 
 def sanitise(html: str) -> str:
     return _CLEANER.clean(html)
+
+
+def text_of(html: str) -> str:
+    """The words of sanitised HTML, on one line."""
+    spaced = re.sub(r"</(p|li|t[dh]|h\d|pre)>|<br>", " ", html)
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", spaced)).split())

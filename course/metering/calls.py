@@ -10,7 +10,7 @@ from django.db.models import QuerySet, Sum
 from course.agent import gateway
 from course.agent.faults import ModelError
 from course.agent.models import Model
-from course.classroom.models import User
+from course.classroom.models import Cohort, User
 from course.metering.models import Allowance, Charge
 from course.metering.offer import models_for, price_of, stated_price
 from course.wall.tokens import count_tokens
@@ -22,16 +22,17 @@ TOKENIZER_MARGIN, PREAMBLE_TOKENS = 1.5, 500
 
 
 def metered_call(
-    user: User, model: Model, request: Request, cancelled: Callable[[], bool]
+    payer: User | Cohort, model: Model, request: Request, cancelled: Callable[[], bool]
 ) -> Reply:
-    if model not in models_for(user):
+    """A class pays for the thinking that is done about it."""
+    if isinstance(payer, User) and model not in models_for(payer):
         raise ModelError(f"Your instructor no longer allows {model.title}.", "quota")
     price = price_of(model)
     if price is None or not (price.input or price.output):
         return gateway.complete(model, request, cancelled)
 
     most_read = count_tokens(json.dumps(request.to_json())) * TOKENIZER_MARGIN + PREAMBLE_TOKENS
-    charge = _reserve(user, model, price.of(most_read, request.parameters["max_tokens"]))
+    charge = _reserve(payer, model, price.of(most_read, request.parameters["max_tokens"]))
     try:
         reply = gateway.complete(model, request, cancelled)
     except ModelError as fault:
@@ -50,14 +51,16 @@ def spent(charges: QuerySet[Charge]) -> float:
 
 
 @transaction.atomic
-def _reserve(user: User, model: Model, dollars: float) -> Charge:
+def _reserve(payer: User | Cohort, model: Model, dollars: float) -> Charge:
+    user, cohort = (payer, payer.cohort) if isinstance(payer, User) else (None, payer)
     caps, _ = Allowance.objects.select_for_update().get_or_create(id=1)
-    if not user.teaches and spent(Charge.objects.filter(user=user)) + dollars > caps.per_student:
+    is_capped = user is not None and not user.teaches
+    if is_capped and spent(Charge.objects.filter(user=user)) + dollars > caps.per_student:
         raise _over("your", caps.per_student)
     # Staff and people learning alone have no class, and share one cap of the same size.
-    if spent(Charge.objects.filter(cohort=user.cohort)) + dollars > caps.per_class:
+    if spent(Charge.objects.filter(cohort=cohort)) + dollars > caps.per_class:
         raise _over("the class's", caps.per_class)
-    return Charge.objects.create(user=user, cohort=user.cohort, model=model.name, dollars=dollars)
+    return Charge.objects.create(user=user, cohort=cohort, model=model.name, dollars=dollars)
 
 
 def _over(whose: str, cap: float) -> ModelError:

@@ -8,6 +8,7 @@ from pathlib import Path
 from course import config
 from course.agent.state import State
 from course.scenarios import scenario_named
+from course.wall.transcript import Transcript
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,20 @@ def save(state: State, target: Path) -> Path:
     target.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(data, ensure_ascii=False) + "\n", encoding="utf-8")
     return file
+
+
+def save_call(name: str, transcript: Transcript, target: Path) -> str:
+    """A transcript that is no run, such as one thought's."""
+    file = target / "calls" / f"{name}.json"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(transcript.to_json(), ensure_ascii=False) + "\n", encoding="utf-8")
+    return name
+
+
+@cache
+def recorded_calls() -> dict[str, Transcript]:
+    files = sorted(folder().glob("calls/*.json"))
+    return {file.stem: Transcript.from_json(json.loads(file.read_bytes())) for file in files}
 
 
 def _load(file: Path) -> Recording:

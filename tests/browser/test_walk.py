@@ -52,7 +52,7 @@ def present(page):
         page.keyboard.press(key)
     expect(page).to_have_url(re.compile(r"\?step=4$"))
     page.reload()
-    expect(page.locator(".turn:visible")).to_have_count(3)
+    expect(page.locator(".turn:visible")).to_have_count(2)
     page.keyboard.press("s")
     expect(page.get_by_text("So far we have priced the conversation")).to_be_visible()
     page.get_by_role("link", name="Read", exact=True).click()

@@ -1,0 +1,81 @@
+"""Does the cognition service find a planted misconception, and keep quiet when there is none?
+
+Each question makes two classes of 24. One has 7 students with the misconception, 14 who are right
+and 3 with a mistake of their own. The other has 20 who are right and 4 with a mistake of their own.
+A misconception is found if a PATTERN cites mostly planted answers. Any other PATTERN is an alarm.
+"""
+
+import os
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import yaml
+
+from course.startup import open_database
+
+DATA = Path(__file__).with_suffix("")
+CLASSES = {
+    "planted": {"planted": 7, "right": 14, "stray": 3},
+    "control": {"right": 20, "stray": 4},
+}
+
+
+def write_lesson(folder: Path, number: int, case: dict[str, Any]) -> None:
+    question = f"/// question | Check\n    id: q{number}\n\n{case['question']}"
+    text = f"# Lesson\n\n{question}\n\n/// answer\n{case['answer']}\n///\n///\n"
+    (folder / f"lesson{number}.md").write_text(text)
+
+
+def think_about(number: int, case: dict[str, Any], kind: str) -> Counter[str]:
+    from course.catalogue.shelf import course
+    from course.classroom.models import Cohort, User
+    from course.cognition.tasks import do_now
+    from course.exercises import work
+    from course.markup.lesson import Exercise
+
+    cohort = Cohort.objects.create(slug=f"{kind}{number}", name=f"{kind} {number}")
+    lesson = course().lessons[f"lesson{number}"]
+    (exercise,) = lesson.all(Exercise)
+    answers = [(sort, text) for sort, n in CLASSES[kind].items() for text in case[sort][:n]]
+    Random(number).shuffle(answers)
+    truth = {}
+    for place, (sort, text) in enumerate(answers):
+        student = User.objects.create(username=f"{cohort.slug}:{place}")
+        cohort.members.create(user=student)
+        work.save(student, exercise.id, work.Edit({"text": text}, 0, "synthetic"))
+        truth[f"submission:{work.submit(student, cohort, lesson, exercise).id}"] = sort
+
+    cycle = do_now("cognition_cycle", cohort, allows_hosted=True)
+    print(f"{cohort}: {cycle.status}, {cycle.looks.count()} calls", flush=True)
+    counts = Counter({"calls": cycle.looks.count(), "failed cycles": cycle.status == "failed"})
+    for thought in cycle.thoughts.filter(type="PATTERN"):
+        cited = [truth[key] for key in thought.cites]
+        print(f"  {thought.content}\n    cites {', '.join(cited)}", flush=True)
+        if 2 * cited.count("planted") > len(cited):
+            counts["found"] = 1
+        else:
+            counts[f"alarms in {kind} classes"] += 1
+    return counts
+
+
+def main(name: str = "held_out") -> None:
+    cases = yaml.safe_load((DATA / f"{name}.yaml").read_text())
+    with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as lessons:
+        os.environ.update(LEANWALL_DATA=data, LEANWALL_LESSONS=lessons)
+        os.environ.pop("LEANWALL_DATABASE_URL", None)
+        for number, case in enumerate(cases, 1):
+            write_lesson(Path(lessons), number, case)
+        open_database()
+        totals = Counter({"found": 0, **{f"alarms in {kind} classes": 0 for kind in CLASSES}})
+        for number, case in enumerate(cases, 1):
+            for kind in CLASSES:
+                totals.update(think_about(number, case, kind))
+    print(f"Of {len(cases)}:", ", ".join(f"{what} {int(count)}" for what, count in totals.items()))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

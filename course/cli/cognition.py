@@ -1,0 +1,13 @@
+"""Read what is new in a class, and leave thoughts on it."""
+
+from argparse import ArgumentParser, Namespace
+
+from course.cli.thinking import add_class, run_task
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_class(parser, calls_model=True)
+
+
+def run(arguments: Namespace) -> int:
+    return run_task(arguments, "cognition_cycle")

@@ -1,0 +1,13 @@
+"""Report trends in the site's health. It needs no model."""
+
+from argparse import ArgumentParser, Namespace
+
+from course.cli.thinking import add_class, run_task
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_class(parser)
+
+
+def run(arguments: Namespace) -> int:
+    return run_task(arguments, "engine_audit")

@@ -1,0 +1,13 @@
+"""Measure a class's thought chain, and name its blind spots."""
+
+from argparse import ArgumentParser, Namespace
+
+from course.cli.thinking import add_class, run_task
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_class(parser, calls_model=True)
+
+
+def run(arguments: Namespace) -> int:
+    return run_task(arguments, "self_observation")

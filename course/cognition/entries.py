@@ -1,0 +1,183 @@
+"""A class's knowledge base, read afresh from the other apps' rows, with names taken out."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from django.db.models import F
+from django.urls import reverse
+
+from course.catalogue.access import lessons_open_to
+from course.classroom.anonymity import anonymiser
+from course.classroom.models import Cohort, User
+from course.exercises import kinds
+from course.exercises.models import Submission
+from course.lab.models import Run
+from course.markup.lesson import Box, Exercise, Lab, Lesson, html_of
+from course.markup.sanitise import text_of
+from course.talk import polls
+from course.talk.models import Question, Round
+
+EVIDENCE = {"submission": "answers", "run": "runs", "poll": "votes", "question": "questions"}
+"""The kinds of entry that students make, and what they are counted as."""
+LONGEST = 2000
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What entries are counted together under: an exercise, an arm, a poll, a lesson's
+    questions."""
+
+    id: str
+    title: str
+    topic: str = ""
+    prompt: str = ""
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    """`kind:id`. It changes whenever the text does."""
+    subject: Subject
+    text: str
+    author: int | None = None
+    is_prose: bool = False
+    heads: int = 1
+    faults: Mapping[str, int] = field(default_factory=dict)
+    """What code can tell is wrong, and for how many of its heads."""
+
+    @property
+    def kind(self) -> str:
+        return self.key.partition(":")[0]
+
+
+def entries_of(cohort: Cohort) -> list[Entry]:
+    lessons = lessons_open_to(cohort)
+    others = User.objects.filter(attendance__talk__cohort=cohort).distinct()
+    anonymise = anonymiser(cohort, others)
+    written = (
+        *_submissions(cohort, lessons),
+        *_questions(cohort),
+        *(_own("note", note.id, note.text) for note in cohort.notes.all()),
+        *(_own("objective", goal.id, goal.text) for goal in cohort.objectives.all()),
+    )
+    return [
+        *(replace(entry, text=anonymise(entry.text)[:LONGEST]) for entry in written),
+        *_runs(cohort, lessons),
+        *_polls(cohort),
+        *_course(lessons),
+    ]
+
+
+def address_of(key: str, cohort: Cohort) -> str:
+    kind, id, *_ = key.split(":")
+    routes = {"submission": "submission", "run": "transcript", "lesson": "lesson"}
+    if route := (routes | {"poll": "review", "question": "review"}).get(kind):
+        return reverse(route, args=[id])
+    return reverse("knowledge", args=[cohort.slug])
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
+
+
+def _own(kind: str, id: int, text: str) -> Entry:
+    return Entry(f"{kind}:{id}:{digest(text)}", Subject(kind, f"The instructor's {kind}"), text)
+
+
+def _course(lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
+    for slug, lesson in lessons.items():
+        principles = (box for box in lesson.all(Box) if box.kind == "principle")
+        text = " ".join(text_of(html_of(box.body)) for box in principles) or lesson.summary
+        yield Entry(f"lesson:{slug}:{digest(text)}", Subject(slug, lesson.title, slug), text)
+    for outcome in dict.fromkeys(o for lesson in lessons.values() for o in lesson.outcomes):
+        own = [lesson for lesson in lessons.values() if outcome in lesson.outcomes]
+        text = f"{outcome}, taught in {' and '.join(lesson.title for lesson in own)}"
+        yield Entry(f"outcome:{digest(outcome)}", Subject(outcome, outcome, own[0].slug), text)
+
+
+def _submissions(cohort: Cohort, lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
+    topics = {e.id: slug for slug, lesson in lessons.items() for e in lesson.all(Exercise)}
+    versions = Submission.objects.filter(cohort=cohort).order_by("submitted_at")
+    subjects: dict[str, Subject] = {}
+    for found in {(s.exercise_id, s.owner_id): s for s in versions}.values():
+        id, prompt = found.exercise_id, found.prompt
+        if id not in subjects:
+            # A worksheet's worked answer is one example, not something to agree with.
+            answer = "" if prompt["kind"] == "worksheet" else text_of(prompt["key"]["worked"])
+            asked = text_of(prompt["html"])
+            subjects[id] = Subject(id, f"“{prompt['title']}”", topics.get(id, ""), asked, answer)
+        answers = {name: value for name, value in found.answers.items() if name != "evidence"}
+        faults = list(_mistakes(found))
+        text = answers.get("text") or "\n".join(faults or kinds.as_lines(answers))
+        is_prose = prompt["kind"] not in kinds.SELF_MARKING
+        key, counted = f"submission:{found.id}", dict.fromkeys(faults, 1)
+        yield Entry(key, subjects[id], text, found.owner_id, is_prose, faults=counted)
+
+
+def _mistakes(submission: Submission) -> Iterator[str]:
+    key, answers = submission.prompt["key"], submission.answers
+    for option in answers.get("chosen", ()):
+        if option not in key["right"]:
+            yield f"chose the wrong option “{option}”"
+    for line, load in key.get("loads", {}).items():
+        if (mark := answers["marks"].get(line, load)) != load:
+            yield f"called this {load} line {mark}: “{line[:120]}”"
+
+
+def _runs(cohort: Cohort, lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
+    topics = {lab.id: slug for slug, lesson in lessons.items() for lab in lesson.all(Lab)}
+    judged = Run.objects.filter(
+        trial__owner__in=cohort.students.values("user"), outcome__in=("passed", "failed")
+    )
+    columns = ("stored_id", "setup_json", "arm", "seed", "outcome", "kind")
+    for run in judged.values(*columns, lab=F("trial__lab_id"), author=F("trial__owner")):
+        setup = run["setup_json"]
+        # A policy's name is its author's own words, so only the course's names are kept.
+        arm = run["arm"] if setup["policy"]["name"] in ("crowded", "lean") else "other policies"
+        name = f"{setup['scenario']} with {arm}"
+        failure = f"failed ({run['kind']})" if run["outcome"] == "failed" else ""
+        yield Entry(
+            f"run:{run['stored_id']}",
+            Subject(f"{name}:{run['lab']}", name, topics.get(run["lab"], "")),
+            f"A run of {name}, on seed {run['seed']}, {failure or 'passed'}.",
+            run["author"],
+            faults={failure: 1} if failure else {},
+        )
+
+
+def _polls(cohort: Cohort) -> Iterator[Entry]:
+    closed = Round.objects.filter(talk__cohort=cohort, talk__is_rehearsal=False, is_open=False)
+    for found in closed.select_related("talk"):
+        if results := polls.results([found]):
+            heads = max((line.shares[0].of for line in results.lines), default=0)
+            text = "; ".join(f"{line.shares[0].count}: {line.text[:120]}" for line in results.lines)
+            title = f"the poll “{results.title}”"
+            yield Entry(
+                f"poll:{found.talk_id}:{found.id}:{digest(text)}",
+                Subject(f"round-{found.id}", title, found.talk.lesson_slug),
+                f"{'Called needed' if results.is_sort else 'Votes'} in {title}. {text}",
+                heads=heads,
+                faults=dict(_wrong_votes(results)),
+            )
+
+
+def _wrong_votes(results: polls.Results) -> Iterator[tuple[str, int]]:
+    has_answer = any(line.truth for line in results.lines)
+    for line in results.lines if has_answer else ():
+        share = line.shares[0]
+        if results.is_sort:
+            wrong = share.of - share.count if line.truth == "needed" else share.count
+            yield f"mis-sorted this {line.truth} line: “{line.text[:120]}”", wrong
+        elif not line.truth:
+            yield f"chose the wrong option “{line.text}”", share.count
+
+
+def _questions(cohort: Cohort) -> Iterator[Entry]:
+    asked = Question.objects.filter(talk__cohort=cohort, talk__is_rehearsal=False, is_hidden=False)
+    for question in asked.select_related("talk").order_by("id"):
+        slug = question.talk.lesson_slug
+        subject = Subject(f"questions:{slug}", f"the talk “{question.talk.title}”", slug)
+        key = f"question:{question.talk_id}:{question.id}"
+        yield Entry(key, subject, question.text, question.author_id, is_prose=True)

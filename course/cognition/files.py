@@ -1,0 +1,71 @@
+"""Each thought as a Markdown file. The database is the record, and the files follow it."""
+
+import logging
+import re
+from pathlib import Path
+
+import yaml
+from filelock import FileLock
+
+from course import config
+from course.cognition.models import Thought
+from course.storage import data_file
+from course.wall.wire import Json
+
+FORMAT = 1
+OURS = re.compile(r"\d{6,}-[a-z_]+\.md")
+logger = logging.getLogger(__name__)
+
+
+def folder() -> Path:
+    return config.data_folder() / "thoughts"
+
+
+def path_of(thought: Thought) -> Path:
+    # A dot cannot be in a class's slug.
+    own = thought.cohort.slug if thought.cohort else "site.audit"
+    return folder() / own / f"{thought.id:06}-{thought.type.lower()}.md"
+
+
+def provenance(thought: Thought) -> Json:
+    names = ("id", "type", "task", "trigger", "topic", "strength", "mark")
+    sources = ("inputs", "cites", "prior_thoughts", "cited_thoughts")
+    return {
+        **{name: getattr(thought, name) for name in names},
+        "class": thought.cohort.slug if thought.cohort else None,
+        "created_at": thought.created_at.isoformat(),
+        **{name: getattr(thought, name) for name in sources},
+    }
+
+
+def rewrite() -> None:
+    """Writes what differs, and removes the files of thoughts that are gone."""
+    with FileLock(data_file("thoughts.lock")):
+        wanted = {path_of(t): _text(t) for t in Thought.objects.select_related("cohort")}
+        for path in folder().glob("*/*.md"):
+            if path not in wanted and OURS.fullmatch(path.name):
+                path.unlink()
+        for path, text in wanted.items():
+            if not path.exists() or path.read_bytes() != text:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(text)
+
+
+def rewrite_quietly() -> None:
+    try:
+        rewrite()
+    except OSError as error:
+        logger.warning("The thought files are behind the database: %s.", error.strerror)
+
+
+def refresh() -> None:
+    """For a web process, which must not start a copy on a machine where no worker tends it."""
+    if folder().exists():
+        rewrite_quietly()
+
+
+def _text(thought: Thought) -> bytes:
+    front = yaml.safe_dump({"format": FORMAT, **provenance(thought)}, sort_keys=False)
+    # Escaped, so that a viewer of Markdown takes nothing in it for a link or a tag.
+    body = re.sub(r"([\\<\[])", r"\\\1", thought.content)
+    return f"---\n{front}---\n\n{body}\n".encode()

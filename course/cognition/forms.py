@@ -1,0 +1,14 @@
+from course.cognition.models import Note, Objective
+from course.columns import ModelForm
+
+
+class NoteForm(ModelForm):
+    class Meta:
+        model = Note
+        fields = ("text",)
+
+
+class ObjectiveForm(ModelForm):
+    class Meta:
+        model = Objective
+        fields = ("text",)

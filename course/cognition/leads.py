@@ -1,0 +1,134 @@
+"""The counting. A lead is something that code has found and a model may be asked about."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from course.cognition.entries import EVIDENCE, Entry, Subject, digest
+from course.cognition.grouping import SMALLEST, groups_in, words_of
+from course.cognition.models import Thought, Type
+from course.markup.lesson import Lesson
+
+COMMON_FAULT = 0.3
+SAME_PEOPLE = 0.6
+BEYOND_CHANCE = 1.5
+MOST_CONNECTED = 20
+
+
+@dataclass(frozen=True)
+class Lead:
+    type: str
+    signature: str
+    subject: Subject
+    fact: str
+    """Holds every number that the thought may."""
+    entries: Sequence[Entry]
+    """All that were counted toward it, the most telling first."""
+    opening: str
+    """How the model's one sentence should start."""
+    weight: float = 0
+    may_be_sound: bool = False
+    """The entries may simply be right, which only the model can say."""
+    thoughts: Sequence[Thought] = ()
+
+    @property
+    def keys(self) -> list[str]:
+        return [entry.key for entry in self.entries]
+
+
+def patterns(entries: Sequence[Entry]) -> list[Lead]:
+    by_subject: defaultdict[Subject, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.kind in EVIDENCE:
+            by_subject[entry.subject].append(entry)
+    found = (
+        lead
+        for subject, own in by_subject.items()
+        for lead in (_themes if own[0].is_prose else _commonest_fault)(subject, own)
+    )
+    return sorted(found, key=lambda lead: -lead.weight)
+
+
+def _commonest_fault(subject: Subject, entries: list[Entry]) -> Iterator[Lead]:
+    counts: Counter[str] = Counter()
+    for entry in entries:
+        counts.update(entry.faults)
+    heads, noun = sum(entry.heads for entry in entries), EVIDENCE[entries[0].kind]
+    for fault, count in counts.most_common(1):
+        if count >= max(SMALLEST, heads * COMMON_FAULT):
+            yield Lead(
+                Type.PATTERN,
+                f"fault:{digest(subject.id)}:{digest(fault)}",
+                subject,
+                f"In {subject.title}, {count} of {heads} {noun} {fault}.",
+                [entry for entry in entries if entry.faults.get(fault)],
+                "A likely reason is that",
+                weight=1 + count / heads,
+            )
+
+
+def _themes(subject: Subject, entries: list[Entry]) -> Iterator[Lead]:
+    are_questions, noun = entries[0].kind == "question", EVIDENCE[entries[0].kind]
+    most = 3 if subject.answer else 1
+    for group in groups_in([entry.text for entry in entries], subject.prompt, most):
+        members = [entries[n] for n in group.members]
+        words = f" ({', '.join(group.words)})" if group.words else ""
+        yield Lead(
+            Type.CURIOSITY if are_questions else Type.PATTERN,
+            f"theme:{digest(subject.id)}",
+            subject,
+            f"In {subject.title}, {len(members)} of {len(entries)} {noun} are alike{words}.",
+            members,
+            "They want to know" if are_questions else "They think that",
+            weight=bool(subject.answer) + len(members) / len(entries),
+            may_be_sound=bool(subject.answer),
+        )
+
+
+def connections(thoughts: Sequence[Thought], entries: Sequence[Entry]) -> Iterator[Lead]:
+    """Two findings from different places that concern the same students, well beyond chance."""
+    by_key = {entry.key: entry for entry in entries if entry.author}
+    everyone = {entry.author for entry in by_key.values()}
+    findings = [t for t in thoughts if t.type in (Type.PATTERN, Type.CURIOSITY)][-MOST_CONNECTED:]
+    people = {t: {by_key[k].author: by_key[k] for k in t.inputs if k in by_key} for t in findings}
+    for first, second in combinations(findings, 2):
+        these, those = people[first], people[second]
+        both = [author for author in these if author in those]
+        by_chance = len(these) * len(those) / max(len(everyone), 1)
+        enough = max(SMALLEST + 1, SAME_PEOPLE * min(len(these), len(those)))
+        if len(both) >= max(enough, BEYOND_CHANCE * by_chance):
+            here, there = these[both[0]].subject, those[both[0]].subject
+            yield Lead(
+                Type.CONNECTION,
+                f"connection:{first.id}:{second.id}",
+                Subject("", f"{here.title} and {there.title}", second.topic),
+                f"The same {len(both)} students stand behind the findings on {here.title} and on "
+                f"{there.title}, where chance would give {by_chance:.0f}.",
+                [side[author] for author in both for side in (these, those)],
+                "The idea behind both is that",
+                thoughts=(first, second),
+            )
+
+
+def gaps(entries: Sequence[Entry], lessons: Mapping[str, Lesson]) -> Iterator[Lead]:
+    """Objectives with no evidence. A class that has done nothing yet has no gaps worth saying."""
+    evidence = [entry for entry in entries if entry.kind in EVIDENCE]
+    topics = {entry.subject.topic for entry in evidence}
+    met = {outcome for slug in topics & lessons.keys() for outcome in lessons[slug].outcomes}
+    for goal in entries if evidence else ():
+        if goal.kind == "outcome" and goal.subject.id not in met:
+            name = goal.subject.id
+        elif goal.kind == "objective" and not _is_mentioned(goal.text, evidence):
+            name = goal.text
+        else:
+            continue
+        fact = f"None of {len(evidence):,} pieces of evidence bears on the objective “{name}”."
+        opening = "To find out, ask the class"
+        yield Lead(Type.CURIOSITY, f"gap:{goal.key}", goal.subject, fact, [goal], opening)
+
+
+def _is_mentioned(objective: str, evidence: Sequence[Entry]) -> bool:
+    """Some entry has half of its words."""
+    wanted = words_of(objective).keys()
+    return any(2 * len(wanted & words_of(e.text).keys()) >= len(wanted) for e in evidence)

@@ -1,0 +1,175 @@
+from django.db import models
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+
+from course.classroom.models import Cohort
+from course.cockpit.models import StoredTranscript
+from course.columns import ExactJSONField
+
+
+class Task(models.TextChoices):
+    CYCLE = "cognition_cycle", "Cognition cycle"
+    SELF_OBSERVATION = "self_observation", "Self-observation"
+    AUDIT = "engine_audit", "Engine audit"
+
+
+class Trigger(models.TextChoices):
+    SCHEDULED = "scheduled"
+    MANUAL = "manual"
+    REACTIVE = "reactive"
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting"
+    UNDER_WAY = "under_way"
+    DONE = "done"
+    NOTHING_NEW = "nothing_new"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+class Type(models.TextChoices):
+    PATTERN = "PATTERN"
+    CONNECTION = "CONNECTION"
+    CURIOSITY = "CURIOSITY"
+    SELF_OBSERVATION = "SELF_OBSERVATION", "Self-observation"
+
+
+class Mark(models.TextChoices):
+    USEFUL = "useful"
+    DISMISSED = "dismissed"
+    ANSWERED = "answered"
+
+
+UNFINISHED = (Status.WAITING, Status.UNDER_WAY)
+
+
+class Notebook(models.Model):
+    """What the service keeps about one class, between cycles."""
+
+    cohort = models.OneToOneField(Cohort, models.CASCADE)
+    allows_hosted = models.BooleanField(default=False)
+    read = ExactJSONField(default=list, help_text="The keys of the entries that are dealt with.")
+
+    @classmethod
+    def of(cls, cohort: Cohort) -> "Notebook":
+        return cls.objects.get_or_create(cohort=cohort)[0]
+
+
+class Note(models.Model):
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="notes")
+    text = models.TextField("Note, in Markdown", max_length=20_000)
+
+    class Meta:
+        ordering = ("id",)
+
+
+class Objective(models.Model):
+    """One that the instructor adds to the lessons' outcomes."""
+
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="objectives")
+    text = models.CharField("Objective", max_length=200)
+
+    class Meta:
+        ordering = ("id",)
+
+
+class Cycle(models.Model):
+    """One doing of one task. An audit is of the whole site, and has no class."""
+
+    cohort = models.ForeignKey(Cohort, models.CASCADE, null=True)
+    task = models.CharField(max_length=20, choices=Task)
+    trigger = models.CharField(max_length=10, choices=Trigger)
+    cause = models.CharField(max_length=100, blank=True, help_text="What a reactive one answers.")
+    status = models.CharField(max_length=12, choices=Status, default=Status.WAITING)
+    report = models.TextField(blank=True, help_text="What it read and left out, or why it did not.")
+    thoughts: "models.ManyToManyField[Thought, models.Model]" = models.ManyToManyField(
+        "Thought", related_name="cycles", help_text="Those it added or strengthened."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ("-id",)
+        constraints = (
+            models.UniqueConstraint(
+                Coalesce("cohort", 0, output_field=models.BigIntegerField()),
+                "task",
+                condition=models.Q(status__in=UNFINISHED),
+                name="one_unfinished_cycle_each",
+            ),
+        )
+
+
+class Thought(models.Model):
+    """What code counted, and what a model made of it. The two are never mixed."""
+
+    cohort = models.ForeignKey(Cohort, models.CASCADE, null=True)
+    task = models.CharField(max_length=20, choices=Task)
+    type = models.CharField(max_length=20, choices=Type)
+    trigger = models.CharField(max_length=10, choices=Trigger)
+    signature = models.CharField(max_length=200, help_text="The same when the finding recurs.")
+    topic = models.CharField(max_length=255, blank=True, help_text="A lesson's slug.")
+    fact = models.TextField()
+    reading = models.TextField(blank=True)
+
+    inputs = ExactJSONField(default=list, help_text="The keys of the entries analysed.")
+    cites = ExactJSONField(default=list)
+    prior_thoughts = ExactJSONField(default=list, help_text="The ids of the thoughts analysed.")
+    cited_thoughts = ExactJSONField(default=list)
+
+    strength = models.PositiveIntegerField(default=1)
+    mark = models.CharField(max_length=10, choices=Mark, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    seen_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ("id",)
+
+    def get_absolute_url(self) -> str:
+        return reverse("thought", args=[self.id])
+
+    @classmethod
+    def shown_to(cls, cohort: Cohort) -> "models.QuerySet[Thought]":
+        """A class's own, and the audit's findings about the whole site."""
+        return cls.objects.filter(models.Q(cohort=cohort) | models.Q(cohort=None))
+
+    @property
+    def key(self) -> str:
+        return f"thought:{self.id}"
+
+    @property
+    def content(self) -> str:
+        return f"{self.fact} {self.reading}".strip()
+
+
+class Look(models.Model):
+    """One model call on one lead, whatever came of it."""
+
+    cycle = models.ForeignKey(Cycle, models.CASCADE, related_name="looks")
+    stored = models.OneToOneField(StoredTranscript, models.CASCADE)
+    signature = models.CharField(max_length=200)
+    inputs = ExactJSONField()
+    rejection = models.TextField(blank=True)
+    thought = models.ForeignKey(Thought, models.SET_NULL, null=True, related_name="looks")
+
+    class Meta:
+        ordering = ("id",)
+
+
+class Sample(models.Model):
+    """The site's health at one moment. Counts are totals so far, and the audit subtracts them."""
+
+    at = models.DateTimeField(db_index=True)
+    machine = models.CharField(max_length=255)
+    queue_wait = models.FloatField(help_text="Of the job that has waited longest, in seconds.")
+    runs = models.PositiveIntegerField()
+    errors = models.PositiveIntegerField()
+    seconds = models.FloatField()
+    tokens = models.PositiveBigIntegerField()
+    dollars = models.FloatField()
+    memory = models.FloatField(help_text="The share of this machine's that is in use.")
+    free_disk = models.FloatField(help_text="In gigabytes.")
+
+    class Meta:
+        ordering = ("at",)

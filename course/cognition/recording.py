@@ -1,0 +1,53 @@
+"""A real thought chain on the demo class, kept as a file so that students may read it."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from course.classroom.models import Cohort
+from course.cognition.models import Thought
+from course.cognition.sources import cited_by
+from course.scenarios import recordings
+
+FORMAT = 1
+
+
+@dataclass
+class RecordedThought:
+    id: int
+    type: str
+    trigger: str
+    strength: int
+    fact: str
+    reading: str
+    analysed: int
+    prior_thoughts: list[int]
+    cited_thoughts: list[int]
+    quotes: list[str]
+    origin: str
+    transcript: str
+
+
+def save(cohort: Cohort, target: Path) -> Path:
+    chain = []
+    for thought in Thought.objects.filter(cohort=cohort, looks__isnull=False).distinct():
+        transcript = thought.looks.all()[0].stored.transcript
+        transcript = replace(transcript, origin=replace(transcript.origin, kind="recorded"))
+        name = recordings.save_call(f"thought-{thought.id}", transcript, target)
+        own = ("id", "type", "trigger", "strength", "fact", "reading")
+        chain.append(
+            {key: getattr(thought, key) for key in (*own, "prior_thoughts", "cited_thoughts")}
+            | {"analysed": len(thought.inputs), "origin": str(transcript.origin)}
+            | {"quotes": [source.quote for source in cited_by(thought)], "transcript": name}
+        )
+    file = target / "thoughts" / "demo.json"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps({"format": FORMAT, "thoughts": chain}, indent=1) + "\n")
+    return file
+
+
+@cache
+def recorded_chain() -> list[RecordedThought]:
+    data = json.loads((recordings.folder() / "thoughts" / "demo.json").read_text())
+    return [RecordedThought(**thought) for thought in data["thoughts"]]

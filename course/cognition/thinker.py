@@ -1,0 +1,92 @@
+"""Following leads for one cycle: a model call for each new one, within the cycle's budget."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from django.conf import settings
+from django.db import transaction
+
+from course import config
+from course.agent.embedded.host import absence
+from course.agent.models import Model
+from course.classroom.models import Cohort
+from course.cockpit.models import StoredTranscript
+from course.cognition import asking, chain
+from course.cognition.entries import Entry
+from course.cognition.leads import Lead
+from course.cognition.models import Cycle, Look, Mark, Notebook, Task, Thought
+from course.errors import LeanwallError
+from course.metering.calls import metered_call
+from course.wall.blocks import Block
+from course.wall.transcript import Iteration, Origin, Reply, Transcript
+
+
+class SkippedError(LeanwallError):
+    """There is no model that this class's work may be shown to."""
+
+
+def reasoning_model() -> Model:
+    return Model(config.setting("REASONING_MODEL") or config.model_name())
+
+
+@dataclass
+class Thinker:
+    cycle: Cycle
+    cohort: Cohort
+    cancelled: Callable[[], bool]
+    allows_hosted: bool = False
+
+    tokens: int = 0
+    shown: set[str] = field(default_factory=set)
+    left: list[Lead] = field(default_factory=list)
+    """Those that the budget had no room for."""
+    rejected: list[tuple[Lead, str]] = field(default_factory=list)
+
+    def follow(self, lead: Lead, background: Sequence[Entry] = ()) -> None:
+        if chain.absorb(lead, self.cycle):
+            return
+        model = self._model()
+        before = Thought.objects.filter(cohort=self.cohort, created_at__lt=self.cycle.created_at)
+        standing = before.exclude(mark=Mark.DISMISSED).order_by("-seen_at")
+        earlier = standing.filter(task=Task.CYCLE, topic=lead.subject.topic)[:10]
+        heeded = standing.filter(task=Task.SELF_OBSERVATION)[: self.cycle.task == Task.CYCLE]
+        iteration = asking.iteration_for(lead, model, background, list(earlier), list(heeded))
+        if self.tokens + iteration.wall.tokens > settings.COGNITION_BUDGET:
+            self.left.append(lead)
+            return
+        reply = metered_call(self.cohort, model, iteration.request, self.cancelled)
+        self.tokens += iteration.wall.tokens
+        self.shown |= {placed.block.id for placed in iteration.wall.placements} & set(lead.keys)
+        self._keep(lead, model, iteration, reply)
+
+    def _model(self) -> Model:
+        model = reasoning_model()
+        if not model.is_present:  # Never downloaded from here.
+            raise SkippedError(absence(model))
+        if not (model.file or self.allows_hosted or Notebook.of(self.cohort).allows_hosted):
+            raise SkippedError(
+                f"{model.title} is hosted, and this class's work may not be sent to a hosted "
+                "model. An instructor can allow it on the class's Knowledge page."
+            )
+        return model
+
+    @transaction.atomic
+    def _keep(self, lead: Lead, model: Model, iteration: Iteration, reply: Reply) -> None:
+        wall = iteration.wall
+        blocks = [item.block for item in wall.placements] + [item.block for item in wall.left_out]
+        transcript = Transcript(
+            f"{self.cycle.get_task_display()}: {lead.subject.title}",
+            Origin("live", model.title, date.today().isoformat()),
+            (*blocks, Block("reply", "assistant", reply.text)),
+            (replace(iteration, reply=reply, decision=("reply",)),),
+        )
+        stored = StoredTranscript.keep(self.cohort, transcript)
+        look = Look(cycle=self.cycle, stored=stored, signature=lead.signature, inputs=lead.keys)
+        try:
+            answer = asking.read(reply.text, lead, wall)
+            look.thought = None if answer.is_sound else chain.add(lead, answer, wall, self.cycle)
+        except asking.RejectedError as error:
+            look.rejection = str(error)
+            self.rejected.append((lead, look.rejection))
+        look.save()

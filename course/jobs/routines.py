@@ -1,0 +1,47 @@
+"""Work that recurs. The engine's scheduler ticks, and each tick does whichever routines are due.
+
+A routine's last time is a row that one worker can claim, so it fires once however many workers
+there are, and once after downtime however many intervals were missed.
+"""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import DatabaseError, transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from course.jobs.models import Routine
+
+LONGEST_TICK = 30
+logger = logging.getLogger(__name__)
+
+
+def tick_seconds() -> int:
+    intervals = [every.total_seconds() for _, every in settings.ROUTINES.values() if every]
+    return int(max(1, min(LONGEST_TICK, *intervals)))
+
+
+def do_what_is_due() -> None:
+    now = timezone.now()
+    for name, (function, every) in settings.ROUTINES.items():
+        if every is None:
+            continue
+        last = Routine.objects.get_or_create(name=name, defaults={"last_at": now})[0].last_at
+        # Ticks are never exactly on time, and one that is early should not cost a whole tick.
+        if now - last >= every - timedelta(seconds=0.5):
+            with transaction.atomic():
+                if Routine.objects.filter(name=name, last_at=last).update(last_at=now):
+                    guarded(import_string(function))
+
+
+def guarded(function: Callable[[], object]) -> None:
+    """One routine's bug must not stop the others."""
+    try:
+        function()
+    except DatabaseError:
+        raise
+    except Exception:
+        logger.exception("%s broke", function.__name__)

@@ -1,0 +1,5 @@
+"""Small things that every message needs."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
