@@ -3,9 +3,11 @@
 import asyncio
 import json
 import os
+import re
 from typing import Any
 
 _listeners: set[asyncio.Queue[bytes]] = set()
+_answered: list[None] = []
 
 
 async def _body(receive: Any) -> bytes:
@@ -39,23 +41,24 @@ async def broadcaster(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 
 async def model(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    """An OpenAI-compatible model that books a venue, after LATENCY seconds."""
+    """An OpenAI-compatible model that books a venue, after LATENCY seconds. GET counts its
+    calls."""
     body = await _body(receive)
     if not body:
-        return await _reply(send)
+        return await _reply(send, b"%d" % len(_answered))
+    _answered.append(None)
     await asyncio.sleep(float(os.environ.get("LATENCY", 0)))
+    messages = json.loads(body)["messages"]
+    date = re.search(rb"\d{4}-\d\d-\d\d", body)
     steps = [
         ("search_venues", {"city": "Molde", "capacity": 30}),
         ("get_availability", {}),
         ("get_pricing", {}),
-        ("book_venue", {"venue": "V1", "date": "2026-03-12"}),
+        ("book_venue", {"venue": "V1", "date": date[0].decode() if date else "2026-03-12"}),
     ]
-    messages = json.loads(body)["messages"]
-    done = sum(
-        m["role"] == "tool" or "Observation:" in str(m["content"])[:200]
-        for m in messages
-        if "content" in m
-    )
+    # smolagents hands results back as a user's words.
+    said = ((m["role"], str(m.get("content"))) for m in messages)
+    done = sum(role == "tool" or (role == "user" and "Observation:" in text) for role, text in said)
     name, arguments = steps[min(done, len(steps) - 1)]
     call = {
         "id": f"call{done}",

@@ -118,7 +118,7 @@ async def measure(size: int) -> None:
         await presenter.ask(f"{talk}drive/", {"do": "open", "subject": "which-venue"})
         ours = await follow(server, presenter, hall, talk)
     print("A bare ASGI broadcaster")
-    with bare("broadcaster") as server:
+    with bare("baselines:broadcaster") as server:
         theirs = await follow(server, visitor(server), [visitor(server) for _ in range(size)], talk)
     print(f"Ratio at the 95th percentile: {ours / theirs:.1f}\n")
 

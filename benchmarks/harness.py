@@ -30,6 +30,11 @@ class Server:
         family = (self.process, *self.process.children(recursive=True))
         return sum(process.memory_info().rss for process in family) / 1e6
 
+    @property
+    def calls(self) -> int:
+        """Of the baseline model."""
+        return int(httpx.get(self.url).text)
+
     def run(self, *arguments: str) -> str:
         return subprocess.check_output([*LEANWALL, *arguments], env=self.environment, text=True)
 
@@ -66,11 +71,21 @@ def leanwall(*options: str, **variables: str) -> AbstractContextManager[Server]:
 
 
 def bare(application: str, **variables: str) -> AbstractContextManager[Server]:
-    """One of `baselines.py`, on the same uvicorn."""
-    options = ["--app-dir", str(HERE), "--log-level", "error", "--lifespan", "off"]
+    """A baseline, on the same uvicorn."""
+    options = ["--app-dir", str(HERE), "--log-level", "critical", "--lifespan", "off"]
     options += ["--timeout-graceful-shutdown", "1", "--timeout-keep-alive", "75"]
-    command = [sys.executable, "-m", "uvicorn", f"baselines:{application}", *options]
+    command = [sys.executable, "-m", "uvicorn", application, *options]
     return listening(command, **variables)
+
+
+def run_trial(owner: httpx.Client, runs: int) -> None:
+    """Returns when the last run has its verdict."""
+    form = {"arms": "crowded", "n": runs, "seed": 1, "pages": 3}
+    trial = owner.post("/lab/trial/venue/", data=form, follow_redirects=False).headers["Location"]
+    while owner.get("/healthz").json()["jobs"]:
+        time.sleep(0.05)
+    ended = [run["outcome"] for run in owner.get(f"{trial}results.json").json()["runs"]]
+    assert set(ended) <= {"passed", "failed"}, ended
 
 
 def percentile(values: Sequence[float], share: float) -> float:

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from servestatic import ServeStaticASGI
 
+from course import assets
 from course.startup import start_django
 
 PAGE_THREADS = 4
@@ -17,21 +18,21 @@ PAGE_THREADS = 4
 
 def build() -> Any:
     start_django()
-    from django.contrib.staticfiles.finders import find
 
-    from course import config
     from course.live.streams import with_streams
 
     handler: Any = WSGIHandler()
     pages: Any = WSGIMiddleware(handler, workers=PAGE_THREADS)
-    site = ServeStaticASGI(
-        with_streams(pages),
-        config.shipped("static"),
-        "static",
-        max_age=0,
-        autorefresh=settings.DEBUG,
-    )
-    site.add_files(str(find("django_htmx")), "static/django_htmx")
+    presenters: Any = WSGIMiddleware(handler, workers=1)
+
+    async def django(scope: Any, receive: Any, send: Any) -> None:
+        # A presenter's click must not queue behind a hall's votes.
+        await (presenters if scope["path"].endswith("/drive/") else pages)(scope, receive, send)
+
+    site = ServeStaticASGI(with_streams(django), max_age=0, autorefresh=settings.DEBUG)
+    served = assets.folders() if settings.DEBUG else assets.compressed_folders()
+    for prefix, folder in served.items():
+        site.add_files(folder, prefix)
     return site
 
 

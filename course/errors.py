@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
+
+MOST_CHOICES = 60
 
 
 class LeanwallError(Exception):
@@ -14,8 +17,8 @@ class BadInputError(LeanwallError, ValueError):
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that a name is unknown, with the nearest known one or else all of them."""
-    choices = list(known)
-    if nearest := get_close_matches(name.lower(), choices, n=1):
+    choices = list(islice(known, MOST_CHOICES))
+    if nearest := get_close_matches(name.lower()[:100], choices, n=1):
         return f'Unknown {what} "{name}". Did you mean "{nearest[0]}"?'
     if not choices:
         return f'Unknown {what} "{name}": there are none to choose from.'

@@ -1,11 +1,26 @@
 """Reading named fields as people type them, and saying which one is wrong."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
+import yaml
 from pydantic import BaseModel, ValidationError
 
 from course.errors import unknown
+
+DEEPEST = 20
+
+
+def load_yaml(text: str) -> Any:
+    """Without aliases or deep nesting, by which a few lines could take for ever to read."""
+    depth = 0
+    for event in yaml.parse(text):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST or isinstance(event, yaml.AliasEvent):
+            problem = f"nested over {DEEPEST} deep" if depth > DEEPEST else "aliases are not read"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=cast(Any, event.start_mark))
+    return yaml.safe_load(text)
 
 
 def normalise_keys(data: Mapping[Any, Any]) -> dict[str, Any]:

@@ -19,7 +19,13 @@ if PUBLIC_URL:
     _public = urlsplit(PUBLIC_URL)
     ALLOWED_HOSTS.append(_public.hostname or "")
     CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if PUBLIC_URL.startswith("https:"):  # Behind a proxy that ends TLS.
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS = 30 * 24 * 3600, True
+    # Joining the browsers' preload list is for the owner of the whole domain to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 MAIL_URL = config.setting("MAIL_URL")
 if MAIL_URL:
@@ -68,7 +74,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "course.home.middleware.leave_htmx_to_sign_in",
+    "course.home.outages.ExplainFaults",
 ]
 ROOT_URLCONF = "course.urls"
 CSRF_FAILURE_VIEW = "course.home.views.stale_form"
@@ -129,6 +137,8 @@ CACHES = {
     }
 }
 
+COMPUTED_TOPICS = {"lesson": "course.catalogue.editions.topic"}
+
 # Stored jobs name these keys, so a key is never renamed.
 JOBS = {
     "run": "course.lab.running.take_step",
@@ -154,7 +164,8 @@ COGNITION_BUDGET = config.whole_number("COGNITION_BUDGET", 6000, least=1200)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"discreet": {"()": "course.logs.Discreet"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

@@ -4,7 +4,7 @@ import os
 
 import django
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, Error, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -36,8 +36,8 @@ def open_database() -> None:
         connection.close()
 
 
-def pending_migrations() -> int:
-    executor = MigrationExecutor(connection)
+def pending_migrations(database: str = "default") -> int:
+    executor = MigrationExecutor(connections[database])
     known = executor.loader.disk_migrations
     if newer := set(executor.loader.applied_migrations) - set(known):
         raise BadInputError(
@@ -47,7 +47,7 @@ def pending_migrations() -> int:
     return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def unusable(error: DatabaseError) -> LeanwallError:
+def unusable(error: Error) -> LeanwallError:
     cause = str(error).strip().partition("\n")[0]
     variable = "LEANWALL_DATA" if connection.vendor == "sqlite" else "LEANWALL_DATABASE_URL"
     return LeanwallError(f"Cannot open the database: {cause}. Check {variable}.")

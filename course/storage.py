@@ -3,7 +3,7 @@
 import os
 import secrets
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from filelock import FileLock
 
@@ -46,7 +46,8 @@ def database() -> dict[str, Any]:
             raise BadInputError("LEANWALL_DATABASE_URL must start with postgresql://.")
         import dj_database_url
 
-        return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+        server = dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+        return server | {"OPTIONS": {"connect_timeout": 5, **cast(Any, server.get("OPTIONS", {}))}}
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": os.fspath(data_file(SQLITE)),

@@ -16,3 +16,5 @@ urlpatterns = [
         "live",
     )
 ]
+
+handler500 = "course.home.outages.server_error"

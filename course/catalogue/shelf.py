@@ -1,29 +1,37 @@
 """The course as it stands on disk, recompiled a file at a time as files change."""
 
+import hashlib
 import threading
 import time
-from dataclasses import dataclass
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from course import config
 from course.errors import BadInputError
-from course.markup.folder import Compiled, compile_lesson, lesson_files, problems_of
+from course.markup.folder import GLOSSARY, Compiled, compile_lesson, course_files, problems_of
 from course.markup.lesson import Lesson
 from course.markup.source import Problem
+from course.storage import data_file
 
 RECHECK_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
 class Course:
-    lessons: dict[str, Lesson]
-    problems: list[Problem]
+    lessons: dict[str, Lesson] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    glossary: Lesson | None = None
+    editions: dict[str, str] = field(default_factory=dict)
+    """By slug. Each changes when its lesson's page would, and is the same on every machine."""
+    generation: int = 0
 
 
 @dataclass(frozen=True)
 class _Entry:
-    stamp: tuple[int, int]
+    stamps: list[tuple[int, int] | None]
     latest: Compiled
     served: Lesson | None
 
@@ -33,7 +41,7 @@ class Shelf:
         self._root = root
         self._lock = threading.Lock()
         self._entries: dict[Path, _Entry] = {}
-        self._course = Course({}, [])
+        self._course = Course()
         self._checked = float("-inf")
 
     def course(self) -> Course:
@@ -45,23 +53,59 @@ class Shelf:
 
     def _refresh(self) -> None:
         try:
-            self._entries = {file: self._entry(file) for file in lesson_files(self._root)}
+            entries = {file: self._entry(file) for file in course_files(self._root)}
         except (OSError, BadInputError):
             return  # An editor is in the middle of saving. What we have will do until it has.
+        if list(map(id, entries.values())) == list(map(id, self._entries.values())):
+            return
+        self._entries = entries
+        problems = problems_of([entry.latest for entry in entries.values()])
         lessons: dict[str, Lesson] = {}
-        for entry in self._entries.values():
-            if entry.served:
+        editions: dict[str, str] = {}
+        for file, entry in entries.items():
+            if entry.served and file.name != GLOSSARY:
+                own = [problem.message for problem in problems if problem.file == str(file)]
                 lessons.setdefault(entry.served.slug, entry.served)
-        self._course = Course(lessons, problems_of([e.latest for e in self._entries.values()]))
+                editions.setdefault(entry.served.slug, _digest(*entry.latest.texts, *own))
+        glossary = next((e.served for f, e in entries.items() if f.name == GLOSSARY), None)
+        generation = self._course.generation + 1
+        self._course = Course(lessons, problems, glossary, editions, generation)
 
     def _entry(self, file: Path) -> _Entry:
-        status, before = file.stat(), self._entries.get(file)
-        stamp = (status.st_mtime_ns, status.st_size)
-        if before and before.stamp == stamp:
+        before = self._entries.get(file)
+        if before and before.stamps == _stamps([file, *before.latest.source.reached]):
             return before
+        own = _stamps([file])  # Before reading it, so that a save in between is not missed.
         compiled = compile_lesson(file, self._root)
-        last_good = None if compiled.is_sound or before is None else before.served
-        return _Entry(stamp, compiled, last_good or compiled.lesson)
+        served = compiled.lesson
+        if compiled.is_sound:
+            self._remember(file, compiled)
+        else:
+            served = (before.served if before else self._last_good(file)) or served
+        return _Entry(own + _stamps(compiled.source.reached), compiled, served)
+
+    def _remember(self, file: Path, compiled: Compiled) -> None:
+        """On disk, so that a restart does not put a broken lesson in front of students."""
+        with suppress(OSError):
+            _copy_of(file).parent.mkdir(exist_ok=True)
+            _copy_of(file).write_text(compiled.text, encoding="utf-8")
+
+    def _last_good(self, file: Path) -> Lesson | None:
+        copy = _copy_of(file)
+        return compile_lesson(file, self._root, instead=copy).lesson if copy.exists() else None
+
+
+def _copy_of(file: Path) -> Path:
+    return data_file("last-good") / f"{_digest(str(file))}.md"
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
+
+
+def _stamps(files: Iterable[Path]) -> list[tuple[int, int] | None]:
+    found = (file.stat() if file.exists() else None for file in files)
+    return [status and (status.st_mtime_ns, status.st_size) for status in found]
 
 
 @cache

@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from course.backups import back_up
+    from course.backups.keeping import back_up
 
     back_up(arguments.file)
     text = f"Backed up to {arguments.file}. It holds students' work and the secret key."

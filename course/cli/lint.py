@@ -17,14 +17,20 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from course.markup.folder import compile_lesson, lesson_files, problems_of
+    from course.markup.folder import (
+        GLOSSARY,
+        compile_lesson,
+        course_files,
+        lesson_files,
+        problems_of,
+    )
     from course.markup.slides import slides_of
 
     root = Path(arguments.folder or _shortened(config.lessons_folder()))
     files = lesson_files(root)
     if not files:
         raise BadInputError(f"There are no lessons (.md files) in {root}.")
-    compiled = [compile_lesson(file, root) for file in files]
+    compiled = [compile_lesson(file, root) for file in course_files(root)]
     problems = problems_of(compiled)
     lessons = [
         {
@@ -36,7 +42,7 @@ def run(arguments: Namespace) -> int:
             "conversations": len(lesson.conversations),
         }
         for lesson in (item.lesson for item in compiled)
-        if lesson
+        if lesson and lesson.file.name != GLOSSARY
     ]
     errors = sum(problem.severity == "error" for problem in problems)
     totals = (

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 from course.errors import BadInputError, LeanwallError
@@ -24,6 +25,7 @@ COMMANDS = (
     "thoughts",
     "self-observe",
     "engine-audit",
+    "new",
     "lint",
     "export-site",
     "model",
@@ -37,12 +39,16 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See: {self.prog} --help\n")
 
 
-def build_parser() -> Parser:
+def module_of(command: str) -> ModuleType:
     """Each command is a module with a docstring, `configure(parser)` and `run(arguments)`."""
+    return import_module(f"course.cli.{command.replace('-', '_')}")
+
+
+def build_parser() -> Parser:
     parser = Parser(prog="leanwall", description="A course and a lab for context engineering.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        module = import_module(f"course.cli.{name.replace('-', '_')}")
+        module = module_of(name)
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.configure(command)
         command.set_defaults(run=module.run)

@@ -1,8 +1,10 @@
-"""Make the recorded runs that ship with the course again."""
+"""Make the recorded runs and thoughts that ship with the course again."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from course import config
 from course.cli.setups import drive
@@ -14,10 +16,14 @@ PLAN: list[tuple[str, list[str], list[int], dict[str, int]]] = [
     ("exams", ["crowded", "lean+formulator"], [1000], {"exams": 4}),
     ("editor", ["frozen-plain", "frozen-enhanced", "lean"], [1000], {}),
 ]
+# How many demo students there are by then, and the task.
+THOUGHTS = ((20, "cognition_cycle"), (20, "self_observation"), (30, "cognition_cycle"))
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("scenario", nargs="?", metavar="SCENARIO", help="by default, all")
+    parser.add_argument(
+        "scenario", nargs="?", metavar="SCENARIO", help="or thoughts; by default, all"
+    )
     parser.add_argument("--model", metavar="M", help="by default, LEANWALL_MODEL")
     parser.add_argument(
         "--into", type=Path, metavar="DIR", help="by default, over the shipped ones"
@@ -30,8 +36,8 @@ def run(arguments: Namespace) -> int:
     from course.scenarios import recordings, scenario_named
 
     plan = [entry for entry in PLAN if arguments.scenario in (None, entry[0])]
-    if not plan:
-        raise BadInputError(unknown("scenario", arguments.scenario, (entry[0] for entry in PLAN)))
+    if arguments.scenario not in (None, *(known := [*(entry[0] for entry in PLAN), "thoughts"])):
+        raise BadInputError(unknown("scenario", arguments.scenario, known))
     model = Model(arguments.model or config.model_name())
     for name, arms, seeds, dials in plan:
         scenario = scenario_named(name)
@@ -45,4 +51,27 @@ def run(arguments: Namespace) -> int:
                 raise LeanwallError(state.verdict.reason)
             file = recordings.save(state, arguments.into or recordings.folder())
             print(f"{file.name}: {state.verdict.outcome}. {state.verdict.reason}", flush=True)
+    if arguments.scenario in (None, "thoughts"):
+        print(_record_thoughts(model.name, arguments.into or recordings.folder()))
     return 0
+
+
+def _record_thoughts(model: str, target: Path) -> Path:
+    """In a database of its own, so that nobody's real work can end up in a recording."""
+    from course.startup import open_database
+
+    with TemporaryDirectory() as data:
+        os.environ.update(
+            LEANWALL_DATA=data, LEANWALL_DATABASE_URL="", LEANWALL_REASONING_MODEL=model
+        )
+        open_database()
+
+        from course.cognition import recording, tasks
+        from course.home.demo import make_demo
+
+        for students, task in THOUGHTS:
+            cohort, *_ = make_demo(students)
+            cycle = tasks.do_now(task, cohort, allows_hosted=True)
+            if cycle.status not in ("done", "nothing_new"):
+                raise LeanwallError(cycle.report)
+        return recording.save(cohort, target)

@@ -1,9 +1,10 @@
-"""Put a backup's data in place. The server must be stopped."""
+"""Put a backup's data in place, on SQLite or PostgreSQL. The server must be stopped."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from course.cli.output import add_format, report
+from course import config
+from course.cli.output import add_format, report, tell
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,9 +14,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from course.backups import restore
+    from course.backups.archive import KEY
+    from course.backups.keeping import restore
 
     aside = restore(arguments.file, force=arguments.force)
+    key = config.data_folder() / KEY
+    if config.setting("SECRET_KEY") not in ("", key.read_text().strip()):
+        tell(
+            f"The backup's secret key is in {key}. Set LEANWALL_SECRET_KEY to it, or everyone is "
+            "signed out and each sort exercise gets a new wall."
+        )
     text = f"Restored. What was there before is in {aside}." if aside else "Restored."
     report(arguments, {"set_aside": str(aside) if aside else None}, text)
     return 0

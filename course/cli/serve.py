@@ -21,9 +21,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from course import server
     from course.markup.folder import lesson_files
+    from course.scenarios import scenarios
     from course.startup import open_database
 
-    lesson_files(config.lessons_folder())  # A missing folder is better said now than shown empty.
+    # A missing folder or a broken scenario is better said now than found on a page.
+    lesson_files(config.lessons_folder())
+    scenarios()
     listener = server.listen(arguments.host, arguments.port)
     open_database()
     address = server.publish_address(listener)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def add_setup_options(parser: ArgumentParser) -> None:
-    parser.add_argument("scenario", metavar="SCENARIO", help="venue, exams or editor")
+    parser.add_argument("scenario", metavar="SCENARIO", help="venue, exams, editor or your own")
     parser.add_argument("--model", metavar="M", help="by default, LEANWALL_MODEL")
     parser.add_argument(
         "--dial",

@@ -117,9 +117,11 @@ def _thought(thought: Thought) -> Block:
 
 
 def _subject(lead: Lead) -> Iterator[Block]:
-    if prompt := lead.subject.prompt:
+    """Themes go without their question unless a verdict is wanted: a model would only repeat it."""
+    prompt, answer = lead.subject.prompt, lead.subject.answer
+    if prompt and (lead.may_be_sound or not lead.is_theme):
         yield Block("prompt", "user", f"Question: {shorten(prompt, 500)}", title="The question")
-    if answer := lead.subject.answer:
+    if answer and (lead.may_be_sound or not lead.is_theme):
         text = f"The teacher's answer: {shorten(answer, 700)}"
         yield Block("answer", "user", text, title="The worked answer")
     yield Block("fact", "user", lead.fact, title="What code counted")
@@ -150,7 +152,12 @@ def _constraint(lead: Lead, wall: Wall) -> Json:
     }
     if lead.may_be_sound:
         fields["verdict"] = {"enum": [SOUND, MISTAKEN]}
-    fields["cites"] = {"type": "array", "items": {"enum": citable}, "minItems": 1, "maxItems": 4}
+    fields["cites"] = {
+        "type": "array",
+        "items": {"enum": citable},
+        "minItems": min(len(citable), 2),
+        "maxItems": 4,
+    }
     schema = {"type": "object", "properties": fields, "required": list(fields)}
     strict = schema | {"additionalProperties": False}
     return {"type": "json_schema", "json_schema": {"name": "reading", "schema": strict}}

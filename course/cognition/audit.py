@@ -135,5 +135,9 @@ def _note(cycle: Cycle, cohort: Cohort | None, name: str, fact: str, inputs: lis
             earlier.fact, earlier.inputs = fact, []
             chain.strengthen(earlier, cycle, inputs)
     else:
-        provenance: Json = {"type": Type.SELF_OBSERVATION, "trigger": cycle.trigger, "inputs": inputs}
-        cycle.thoughts.create(fact=fact, **found, **provenance)
+        provenance: Json = {
+            "type": Type.SELF_OBSERVATION,
+            "trigger": cycle.trigger,
+            "inputs": inputs,
+        }
+        cycle.thoughts.add(Thought.objects.create(fact=fact, **found, **provenance))

@@ -11,7 +11,6 @@ from course.cognition.models import Cycle, Look, Thought
 from course.wall.blocks import Wall
 
 SAME_WORDS = 0.9
-MISTAKEN = "The model reads them as differing from the worked answer."
 
 
 def absorb(lead: Lead, cycle: Cycle) -> bool:
@@ -26,7 +25,7 @@ def absorb(lead: Lead, cycle: Cycle) -> bool:
         thought, prior = look.thought, {earlier.id for earlier in lead.thoughts}
         if set(lead.keys) - set(known) or prior - set(thought.prior_thoughts):
             thought.fact, thought.prior_thoughts = (
-                _fact(lead),
+                lead.fact,
                 sorted({*thought.prior_thoughts, *prior}),
             )
             strengthen(thought, cycle, lead.keys)
@@ -48,7 +47,7 @@ def add(lead: Lead, answer: Answer, wall: Wall, cycle: Cycle) -> Thought:
         type=lead.type,
         signature=lead.signature,
         topic=lead.subject.topic,
-        fact=_fact(lead),
+        fact=lead.fact,
         reading=answer.reading,
         inputs=lead.keys,
         cites=cites,
@@ -68,13 +67,9 @@ def strengthen(thought: Thought, cycle: Cycle, inputs: Sequence[str]) -> Thought
 
 def _is_same(lead: Lead, known: list[str]) -> bool:
     """One subject can have several themes, which are told apart by who is in them."""
-    if not lead.signature.startswith("theme:"):
+    if not lead.is_theme:
         return True
     return 2 * len(set(known) & set(lead.keys)) > min(len(known), len(lead.keys))
-
-
-def _fact(lead: Lead) -> str:
-    return f"{lead.fact} {MISTAKEN}" if lead.may_be_sound else lead.fact
 
 
 def _thought_ids(keys: Iterable[str]) -> list[int]:

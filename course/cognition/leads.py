@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from course.cognition.entries import EVIDENCE, Entry, Subject, digest
-from course.cognition.grouping import SMALLEST, groups_in, words_of
+from course.cognition.grouping import SMALLEST, groups_in, stem, words_of
 from course.cognition.models import Thought, Type
 from course.markup.lesson import Lesson
 
 COMMON_FAULT = 0.3
+FEWEST_WORDS = 2
 SAME_PEOPLE = 0.6
 BEYOND_CHANCE = 1.5
 MOST_CONNECTED = 20
@@ -29,8 +30,12 @@ class Lead:
     """How the model's one sentence should start."""
     weight: float = 0
     may_be_sound: bool = False
-    """The entries may simply be right, which only the model can say."""
+    """The entries may be right in other words, and a capable model can say so."""
     thoughts: Sequence[Thought] = ()
+
+    @property
+    def is_theme(self) -> bool:
+        return self.signature.startswith("theme:")
 
     @property
     def keys(self) -> list[str]:
@@ -70,15 +75,20 @@ def _commonest_fault(subject: Subject, entries: list[Entry]) -> Iterator[Lead]:
 
 def _themes(subject: Subject, entries: list[Entry]) -> Iterator[Lead]:
     are_questions, noun = entries[0].kind == "question", EVIDENCE[entries[0].kind]
-    most = 3 if subject.answer else 1
-    for group in groups_in([entry.text for entry in entries], subject.prompt, most):
+    texts, expected = [entry.text for entry in entries], words_of(subject.answer)
+    for group in groups_in(texts, subject.prompt, most=4 if expected else 1):
         members = [entries[n] for n in group.members]
-        words = f" ({', '.join(group.words)})" if group.words else ""
+        # Answers that echo the worked one are no news. A small model cannot tell, so code does.
+        words = [word for word in group.words if stem(word) not in expected]
+        if len(words) < FEWEST_WORDS:
+            continue
+        lacking = ", which the worked answer does not use" if expected else ""
+        shared = f"share words like {', '.join(f'“{word}”' for word in words)}{lacking}"
         yield Lead(
             Type.CURIOSITY if are_questions else Type.PATTERN,
             f"theme:{digest(subject.id)}",
             subject,
-            f"In {subject.title}, {len(members)} of {len(entries)} {noun} are alike{words}.",
+            f"In {subject.title}, {len(members)} of {len(entries)} {noun} {shared}.",
             members,
             "They want to know" if are_questions else "They think that",
             weight=bool(subject.answer) + len(members) / len(entries),

@@ -3,7 +3,7 @@
 import logging
 from datetime import timedelta
 
-from django.db import DatabaseError, IntegrityError, transaction
+from django.db import Error, IntegrityError, transaction
 from django.utils import timezone
 
 from course.agent.faults import ModelError
@@ -94,7 +94,7 @@ def _outcome(cycle: Cycle, allows_hosted: bool = False) -> tuple[Status, str]:
     except LeanwallError as error:
         gave_way = isinstance(error, ModelError) and error.kind == "cancelled"
         return (Status.WAITING, TALK_IS_LIVE) if gave_way else (Status.FAILED, str(error))
-    except DatabaseError:
+    except Error:
         raise  # The job engine tries again.
     except Exception as error:
         logger.exception("Cycle %s broke", cycle.id)

@@ -47,6 +47,10 @@ class Thinker:
         if chain.absorb(lead, self.cycle):
             return
         model = self._model()
+        if (
+            model.weights
+        ):  # Asked whether an answer is right, our small model does no better than chance.
+            lead = replace(lead, may_be_sound=False)
         before = Thought.objects.filter(cohort=self.cohort, created_at__lt=self.cycle.created_at)
         standing = before.exclude(mark=Mark.DISMISSED).order_by("-seen_at")
         earlier = standing.filter(task=Task.CYCLE, topic=lead.subject.topic)[:10]

@@ -1,6 +1,8 @@
 """What differs between the kinds of exercise: their answers, and the prompt kept with them."""
 
+import json
 from dataclasses import asdict
+from functools import lru_cache
 
 from django.http import QueryDict
 from django.utils.crypto import salted_hmac
@@ -11,6 +13,7 @@ from course.agent.walkthrough import hardest_step, walk_through
 from course.catalogue.shelf import course
 from course.exercises.worksheet import Answers
 from course.markup.lesson import Exercise, Lesson, Poll, html_of
+from course.scenarios import scenario_named
 from course.wall.meter import measure
 from course.wall.parts import ASKED, Part, parts_of
 from course.wall.wire import Json
@@ -63,9 +66,14 @@ def wall_to_sort(exercise: Exercise | Poll) -> list[Part]:
     """The same for the whole class, on a world that no other page will show them."""
     task = exercise.task
     assert task is not None
-    transcript = walk_through(
-        Setup(task.scenario, task.arm, hidden_seed(exercise.id), task.dials, Model(PERSON))
-    )
+    setup = Setup(task.scenario, task.arm, hidden_seed(exercise.id), task.dials, Model(PERSON))
+    return _parts(json.dumps(setup.to_json()))
+
+
+@lru_cache(maxsize=64)
+def _parts(setup: str) -> list[Part]:
+    data = json.loads(setup)
+    transcript = walk_through(Setup.from_json(data, scenario_named(data["scenario"])))
     return parts_of(measure(transcript, transcript.iterations[hardest_step(transcript) - 1]))
 
 

@@ -31,6 +31,21 @@ CLUTTER = (
     "The whole style guide",
     "Failed attempts",
 )
+# Two students in five share a misconception, for the cognition service to find.
+MISTAKEN = (
+    "The model remembers the earlier turns in its memory.",
+    "It has an internal memory, which stores what it saw.",
+    "It remembers, just as a person recalls a chat.",
+    "Each step is stored in the model's memory for the session.",
+    "The network learns as it goes, and remembers what it has stored.",
+)
+SOUND = (
+    "The program sends the whole history again. The model keeps nothing.",
+    "The first step is still on the wall, because the loop put it there.",
+    "Each request holds the whole history so far.",
+    "The model keeps nothing, so the program sends every earlier message again.",
+    "It reads the first step off the wall.",
+)
 COMMENTS = ("", "A clear task.", "The remainder still holds a search.", "Check the first column.")
 
 
@@ -40,7 +55,7 @@ def make_demo(students: int) -> tuple[Cohort, User, User]:
     named = {"name": "Demo class (synthetic)", "is_open": False}
     cohort, _ = Cohort.objects.get_or_create(slug=SLUG, defaults=named)
     instructor, _ = _person(cohort, "instructor", "Synthetic Instructor", Role.INSTRUCTOR)
-    exercises = [(lesson, e) for lesson in course().lessons.values() for e in lesson.all(Exercise)]
+    exercises = _set_so_far()
     due_at = (timezone.now() + timedelta(days=7)).replace(
         hour=23, minute=59, second=0, microsecond=0
     )
@@ -54,10 +69,20 @@ def make_demo(students: int) -> tuple[Cohort, User, User]:
     ]
     for number, (student, is_new) in enumerate(people):
         for lesson, exercise in exercises if is_new else ():
-            _work_on(
-                student, cohort, instructor, lesson, exercise, Random(f"{number}{exercise.id}")
-            )
+            _work_on(student, number, cohort, instructor, lesson, exercise)
     return cohort, instructor, people[0][0]
+
+
+def _set_so_far() -> list[tuple[Lesson, Exercise]]:
+    """A term under way: the first lesson's exercises, every choice, and one of each other kind."""
+    lessons = list(course().lessons.values())
+    every = [(lesson, exercise) for lesson in lessons for exercise in lesson.all(Exercise)]
+    firsts = {exercise.kind: exercise.id for _, exercise in reversed(every)}
+    return [
+        (lesson, e)
+        for lesson, e in every
+        if lesson is lessons[0] or e.kind == "choice" or e.id in firsts.values()
+    ]
 
 
 def _person(cohort: Cohort, key: str, name: str, role: Role) -> tuple[User, bool]:
@@ -74,9 +99,13 @@ def _person(cohort: Cohort, key: str, name: str, role: Role) -> tuple[User, bool
 
 
 def _work_on(
-    student: User, cohort: Cohort, grader: User, lesson: Lesson, exercise: Exercise, random: Random
+    student: User, number: int, cohort: Cohort, grader: User, lesson: Lesson, exercise: Exercise
 ) -> None:
-    progress, answers = random.random(), _answers(exercise, random)
+    random = Random(f"{number}{exercise.id}")
+    progress, answers = (
+        random.random(),
+        _answers(exercise, random, is_confused=number % 5 in (1, 3)),
+    )
     if progress < 0.1 or answers is None:
         return
     draft, _ = work.save(student, exercise.id, work.Edit(answers, 0, "demo"))
@@ -92,7 +121,7 @@ def _work_on(
         )
 
 
-def _answers(exercise: Exercise, random: Random) -> Json | None:
+def _answers(exercise: Exercise, random: Random, is_confused: bool) -> Json | None:
     task, judgment, heavy, tool, call = random.choice(TASKS)
     match exercise.kind:
         case "worksheet":
@@ -100,10 +129,13 @@ def _answers(exercise: Exercise, random: Random) -> Json | None:
             return Answers(
                 f"[Synthetic] {task}", [judgment, heavy], clutter, heavy, tool, call, judgment
             ).to_json()
+        case "question" if exercise.id == "fifth-call":
+            return {"text": f"[Synthetic] {random.choice(MISTAKEN if is_confused else SOUND)}"}
         case "question":
             return {"text": f"[Synthetic] {task}. {heavy} with {tool.lower()}."}
         case "choice":
-            return {"chosen": [random.choice(exercise.choices).text]}
+            fitting = (c for c in exercise.choices if c.is_right != is_confused)
+            return {"chosen": [next(fitting, exercise.choices[0]).text]}
         case "sort":
             key = kinds.sort_key(exercise)
             return {

@@ -36,7 +36,12 @@ def limit_size(get_response: Handler) -> Handler:
             is_log = request.path == reverse("import")
             if int(length) > is_log * LARGEST + LARGEST_FORM:
                 reason = TOO_LARGE if is_log else "It is over the limit of 2.5 MB. Shorten it."
-                return render(request, "home/too_large.html", {"reason": reason}, status=413)
+                return render(
+                    None,
+                    "home/fault.html",
+                    {"title": "That was too large", "reason": reason},
+                    status=413,
+                )
         return get_response(request)
 
     return middleware

@@ -9,12 +9,11 @@ from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urljoin, urlsplit
 
 from django.contrib.auth.models import AnonymousUser
-from django.contrib.staticfiles.finders import find
 from django.http import Http404, HttpResponseBase
 from django.test import RequestFactory
 from django.urls import Resolver404, resolve
 
-from course import config
+from course import assets
 from course.errors import BadInputError
 
 MARKER = ".leanwall-site"
@@ -29,8 +28,8 @@ def export_site(target: Path) -> int:
     """Returns the number of pages and files, apart from styles and scripts."""
     try:
         _make_room(target)
-        shutil.copytree(config.shipped("static"), target / "static")
-        shutil.copytree(str(find("django_htmx")), target / "static" / "django_htmx")
+        for prefix, folder in assets.folders().items():
+            shutil.copytree(folder, target / prefix)
         waiting, written = ["/"], set()
         while waiting:
             address = waiting.pop()

@@ -1,4 +1,4 @@
-from django.db import DatabaseError
+from django.db import Error
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -12,9 +12,9 @@ from course.cockpit.picture import Picture
 from course.cognition.models import Thought
 from course.exercises.models import Submission
 from course.exercises.standing import own_standings
-from course.jobs.queue import living_workers
+from course.jobs.queue import living_workers, unfinished_jobs
 from course.markup.lesson import Exercise, Lab, Lesson
-from course.reading.progress import progress_of
+from course.reading.progress import by_outcome, progress_of
 from course.talk.models import Talk
 
 PAST_TALKS = 8
@@ -29,8 +29,10 @@ def home(request: HttpRequest) -> HttpResponse:
         (lesson, own.get(e.id)) for lesson in lessons.values() for e in lesson.all(Exercise)
     )
     due = [(s.due_at, lesson, s) for lesson, s in exercises if s and s.due_at]
+    progress = progress_of(user, lessons.values())
     context = {
-        "progress": progress_of(user, lessons.values()),
+        "progress": progress,
+        "outcomes": by_outcome(progress),
         "start": start,
         "picture": start and _opening_wall(start),
         "problems": course().problems,
@@ -86,9 +88,11 @@ def _starting_lesson(request: HttpRequest) -> Lesson | None:
 
 def health(request: HttpRequest) -> HttpResponse:
     try:
-        return JsonResponse({"database": True, "workers": living_workers()})
-    except DatabaseError:
-        return JsonResponse({"database": False, "workers": None}, status=503)
+        return JsonResponse(
+            {"database": True, "workers": living_workers(), "jobs": unfinished_jobs()}
+        )
+    except Error:
+        return JsonResponse({"database": False, "workers": None, "jobs": None}, status=503)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

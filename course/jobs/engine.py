@@ -5,6 +5,7 @@ twice, so it must be safe to repeat.
 """
 
 import logging
+import math
 import sqlite3
 import threading
 import time
@@ -22,6 +23,7 @@ from course import config
 from course.jobs import routines
 from course.jobs.models import Heartbeat, Job
 from course.jobs.queue import HEARTBEAT, LANES, SILENT_AFTER
+from course.logs import cause_of
 from course.storage import data_file
 
 POLL_SECONDS = 0.1
@@ -30,14 +32,16 @@ HISTORY_KEPT = timedelta(hours=1)
 # Fixed, because DBOS otherwise derives it from the code and an upgrade would strand pending jobs.
 APPLICATION_VERSION = "1"
 logger = logging.getLogger(__name__)
+_stranded: set[int] = set()
 
 
 def work(worker: str, stopping: threading.Event) -> None:
     began = timezone.now()
-    _beat(worker)  # First, so that nobody adopts the jobs that this worker is about to resume.
-    _launch(worker)
     duties: dict[Callable[[], None], float] = {
+        # Before launching, so that nobody adopts the jobs that this worker is about to resume.
         lambda: _beat(worker): HEARTBEAT.total_seconds(),
+        lambda: _launch(worker): math.inf,
+        _rescue_stranded_jobs: 0,
         _hand_over_new_jobs: 0,
         lambda: _adopt_orphans(listening_since=began): HEARTBEAT.total_seconds(),
         _do_chores: CHORE_SECONDS,
@@ -47,12 +51,14 @@ def work(worker: str, stopping: threading.Event) -> None:
         try:
             for duty, every in duties.items():
                 if time.monotonic() >= due[duty]:
-                    due[duty] = time.monotonic() + every
                     duty()
+                    due[duty] = time.monotonic() + every
         except (
             Exception
         ) as error:  # Django and DBOS each have their own errors for a lost database.
-            logger.warning("The worker cannot use the database, and will try again: %s", error)
+            logger.warning(
+                "The worker cannot use the database, and will try again: %s", cause_of(error)
+            )
             connection.close()
             stopping.wait(HEARTBEAT.total_seconds())
             began = timezone.now()
@@ -64,6 +70,7 @@ def sign_off(worker: str) -> None:
 
 
 def _launch(worker: str) -> None:
+    DBOS.destroy()  # What an earlier try left, if the database was away.
     DBOS(
         config={
             "name": "leanwall",
@@ -73,7 +80,7 @@ def _launch(worker: str) -> None:
             # It logs a traceback for each retry. `work` says it in a line.
             "log_level": "CRITICAL",
             "scheduler_polling_interval_sec": 5,
-            "sys_db_pool_size": 5,
+            "sys_db_pool_size": 8,
         }
     )
     DBOS.launch()
@@ -99,11 +106,23 @@ def _beat(worker: str) -> None:
 def _hand_over_new_jobs() -> None:
     for job in Job.objects.filter(handed_over=False).order_by("priority", "id")[:50]:
         # The id makes a second hand-over, by another worker or after a crash, do nothing.
-        workflow_id = f"job-{job.id}-{job.created_at.timestamp()}"
-        with SetWorkflowID(workflow_id), SetEnqueueOptions(priority=job.priority):
+        with SetWorkflowID(_workflow_id(job)), SetEnqueueOptions(priority=job.priority):
             DBOS.enqueue_workflow(job.lane, _job, job.id)
         Job.objects.filter(id=job.id).update(handed_over=True)
         DBOS.wake_queue(job.lane)
+
+
+def _workflow_id(job: Job) -> str:
+    return f"job-{job.id}-{job.created_at.timestamp()}-{job.attempt}"
+
+
+def _rescue_stranded_jobs() -> None:
+    """DBOS waits out a lost connection, but gives a job up when it cannot write its own records."""
+    for id in list(_stranded):
+        if job := Job.objects.filter(id=id).first():
+            DBOS.cancel_workflow(_workflow_id(job))
+            Job.objects.filter(id=id).update(handed_over=False, attempt=job.attempt + 1)
+        _stranded.remove(id)
 
 
 def _adopt_orphans(listening_since: datetime) -> None:
@@ -118,7 +137,7 @@ def _do_chores() -> None:
     for chore in settings.CHORES:
         routines.guarded(import_string(chore))
     finished = DBOS.list_workflows(
-        status="SUCCESS",
+        status=["SUCCESS", "ERROR", "CANCELLED"],
         end_time=(timezone.now() - HISTORY_KEPT).isoformat(),
         limit=2000,
         load_input=False,
@@ -143,6 +162,9 @@ def _job(job_id: int) -> None:
     try:
         while _step(job_id):
             pass
+    except Exception:
+        _stranded.add(job_id)
+        raise
     finally:
         connection.close()
 

@@ -16,6 +16,7 @@ class Job(models.Model):
     priority = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
     handed_over = models.BooleanField(default=False, db_index=True)
+    attempt = models.PositiveIntegerField(default=0, help_text="How often the engine lost it.")
     started = models.BooleanField(default=False)
 
 

@@ -60,5 +60,9 @@ def jobs_of(owner: str) -> int:
     return Job.objects.filter(owner=owner).count()
 
 
+def unfinished_jobs() -> int:
+    return Job.objects.count()
+
+
 def living_workers() -> int:
     return Heartbeat.objects.filter(at__gt=timezone.now() - SILENT_AFTER).count()

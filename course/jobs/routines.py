@@ -9,7 +9,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, transaction
+from django.db import Error, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -41,7 +41,7 @@ def guarded(function: Callable[[], object]) -> None:
     """One routine's bug must not stop the others."""
     try:
         function()
-    except DatabaseError:
+    except Error:
         raise
     except Exception:
         logger.exception("%s broke", function.__name__)

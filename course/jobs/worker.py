@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import threading
+import zlib
 from contextlib import suppress
 from itertools import count
 from typing import NoReturn
@@ -38,7 +39,9 @@ def serve_jobs(*, with_parent: bool = False) -> NoReturn:
 
 def _free_name() -> tuple[str, FileLock]:
     """The same name from one start to the next, and never that of a worker still running."""
-    machine = socket.gethostname() if config.setting("DATABASE_URL") else "local"
+    machine = "local"
+    if config.setting("DATABASE_URL"):  # Two on one host may have data folders of their own.
+        machine = f"{socket.gethostname()}-{zlib.crc32(bytes(config.data_folder())):08x}"
     for number in count():
         lock = FileLock(data_file(f"worker-{number}.lock"))
         try:

@@ -5,7 +5,7 @@ import math
 import time
 from dataclasses import asdict
 
-from django.db import DatabaseError
+from django.db import Error
 from django.utils import timezone
 from pydantic import TypeAdapter
 
@@ -31,7 +31,7 @@ def take_step(run_id: str) -> bool:
         state = loop.advance(run.state, _reply(run))
     except (ModelError, BudgetError) as fault:
         state = loop.halt(run.state, fault)
-    except DatabaseError:
+    except Error:
         raise  # The job engine tries the step again.
     except Exception as error:  # A bug in a scenario must end its run, not leave it spinning.
         logger.exception("Run %s broke", run_id)

@@ -8,10 +8,12 @@ nothing.
 from collections.abc import Collection
 from functools import partial
 
+from django.conf import settings
 from django.core.signing import BadSignature, Signer
 from django.db import transaction
 from django.db.models import F
 from django.dispatch import Signal
+from django.utils.module_loading import import_string
 
 from course.live.models import Topic
 
@@ -34,8 +36,13 @@ def publish_state(name: str, version: int, state: str) -> None:
 
 
 def current(names: Collection[str]) -> list[Topic]:
-    known = Topic.objects.in_bulk(names)
-    return [known.get(name) or Topic(name=name) for name in names]
+    """From their rows, but for those that this process can work out for itself."""
+    makers = {name: settings.COMPUTED_TOPICS.get(name.partition(".")[0]) for name in names}
+    known = Topic.objects.in_bulk([name for name, maker in makers.items() if not maker])
+    return [
+        import_string(maker)(name) if maker else known.get(name) or Topic(name=name)
+        for name, maker in makers.items()
+    ]
 
 
 def ticket(name: str) -> str:

@@ -1,4 +1,4 @@
-"""The `///` blocks: boxes, speaker notes, exercises, polls and labs."""
+"""The `///` blocks: boxes, speaker notes, exercises, polls, labs and instruments."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -7,8 +7,8 @@ from pydantic import Field
 
 from course.agent.state import Arm
 from course.errors import BadInputError, unknown
-from course.markup import exercises, polls
-from course.markup.lesson import Box, Element, Lab, Notes
+from course.markup import exercises, includes, polls
+from course.markup.lesson import Box, Element, Instrument, Lab, Notes
 from course.markup.options import Options, Words
 from course.markup.passages import Node
 from course.markup.raw_block import RawBlock
@@ -49,6 +49,12 @@ def _notes(block: RawBlock) -> Notes:
     return Notes(block.body())
 
 
+def _instrument(block: RawBlock) -> Instrument:
+    block.options(Options)
+    title = block.title or block.name.capitalize()
+    return Instrument(block.source.fresh_id(title, block.line), block.name, title, block.body())
+
+
 def _lab(block: RawBlock) -> Lab:
     options = block.options(LabOptions)
     id, body = block.claim(options.id), block.body()
@@ -84,4 +90,7 @@ READERS: dict[str, Callable[[RawBlock], Element]] = {
     "challenge": exercises.challenge,
     "lab": _lab,
     "poll": polls.poll,
+    "source": includes.source,
+    "calculator": _instrument,
+    "thoughts": _instrument,
 }

@@ -11,6 +11,7 @@ from course.markup.source import Source
 from course.wall.meter import Extent
 from course.wall.turns import ROLES, Role, Turn
 
+MOST_TURNS = 6000
 TURN = re.compile(r"([A-Za-z][\w -]{0,30}?)\s*(?:\{([^}]*)\})?\s*: ?(.*)")
 ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*("[^"]*"|'[^']*'|[“„][^”“]*[”“]|‘[^’]*’|[^\s}]+)""")
 # A mark hugs its text, so that `a == b` is left alone. `\=` is a plain equals sign.
@@ -37,6 +38,9 @@ def read_conversation(header: str, body: str, line: int, source: Source) -> Conv
     if beside and beside not in source.conversations:
         source.error(line, unknown("earlier conversation", beside, source.conversations))
     drafts = _drafts(body, line + 1, source)
+    if len(drafts) > MOST_TURNS:
+        source.error(line, f"This conversation is over the limit of {MOST_TURNS:,} turns.")
+        drafts = drafts[:1]
     if not drafts:
         source.error(line, 'This conversation is empty. Start with a line like "user: Hello".')
     turns = tuple(_turns(drafts, source))

@@ -1,4 +1,4 @@
-"""Our Markdown: CommonMark with tables, plus `///` blocks, `==marks==` and maths."""
+"""Our Markdown: CommonMark with tables and footnotes, plus `///` blocks, `==marks==` and maths."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,11 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
+DEEPEST = 16
 BLOCK_OPENING = re.compile(r"/{3,}\s*([^\s|/]+)\s*(?:\|(.*))?")
 BLOCK_CLOSING = re.compile(r"/{3,}")
 FENCE = re.compile(r"`{3,}|~{3,}")
@@ -92,8 +96,13 @@ def highlighted_lines(code: str, language: str) -> list[str]:
     return html.splitlines(keepends=True)
 
 
-MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+# Past maxNesting the parser drops text silently, so our own limit is lower.
+MARKDOWN = MarkdownIt("commonmark", {"maxNesting": DEEPEST + 4}).enable(["table", "strikethrough"])
+MARKDOWN.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+MARKDOWN.use(admon_plugin).use(deflist_plugin)
 MARKDOWN.block.ruler.before("fence", "block", _block, {"alt": ["paragraph", "blockquote", "list"]})
 MARKDOWN.inline.ruler.before("escape", "maths", _maths)
 MARKDOWN.inline.ruler.before("emphasis", "mark", _mark)
 MARKDOWN.add_render_rule("maths", _render_maths)
+for _edge in ("open", "close"):  # Of a footnote inside a list or a quotation.
+    MARKDOWN.add_render_rule(f"footnote_reference_{_edge}", lambda *_: "")

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.errors import BadInputError
-from course.markup.lesson import Lesson, Module
+from course.errors import BadInputError, unknown
+from course.markup.lesson import Box, Lesson, Module, html_of
 from course.markup.options import Options, read_options
 from course.markup.parse import parse_lesson
-from course.markup.source import Problem, Source
+from course.markup.source import Problem, Source, slug_of
 from course.textfiles import read_text
 
 MODULE_FILE = "module.yaml"
+GLOSSARY = "_glossary.md"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class Compiled:
 
     lesson: Lesson | None
     source: Source
+    text: str = ""
+
+    @property
+    def texts(self) -> Iterator[str]:
+        """All that its pages are made from."""
+        yield self.text
+        if self.lesson:
+            yield str(self.lesson.module)
+            yield from (html_of(box.body) for box in self.lesson.all(Box) if box.kind == "source")
 
     @property
     def is_sound(self) -> bool:
@@ -45,12 +55,19 @@ def lesson_files(root: Path) -> list[Path]:
     return sorted(lessons, key=lambda file: [_numbered(p) for p in file.relative_to(root).parts])
 
 
-def compile_lesson(file: Path, root: Path) -> Compiled:
+def course_files(root: Path) -> list[Path]:
+    """The lessons, and the glossary if there is one."""
+    return [*lesson_files(root), *root.glob(GLOSSARY)]
+
+
+def compile_lesson(file: Path, root: Path, *, instead: Path | None = None) -> Compiled:
+    """`instead` holds an earlier text of the file."""
     source = Source(file, root)
     try:
-        return Compiled(parse_lesson(read_text(file), source, _module(source)), source)
+        text = read_text(instead or file)
+        return Compiled(parse_lesson(text, source, _module(source)), source, text)
     except BadInputError as error:
-        source.error(1, str(error))
+        source.error(getattr(error, "line", 1), str(error))
         return Compiled(None, source)
 
 
@@ -65,8 +82,22 @@ def clashes(compiled: Iterable[Compiled]) -> Iterator[Problem]:
                 yield Problem(str(item.source.file), line, "error", message)
 
 
+def dead_links(compiled: list[Compiled]) -> Iterator[Problem]:
+    ids = {slug_of(i.source.file): i.source.ids for i in compiled if i.source.file.name != GLOSSARY}
+    for item in compiled:
+        for slug, anchor, line in item.source.links:
+            if slug not in ids:
+                why = unknown("lesson", slug, ids)
+            elif anchor and anchor not in ids[slug]:
+                why = unknown("anchor", anchor, ids[slug])
+            else:
+                continue
+            yield Problem(str(item.source.file), line, "error", f"Dead link. {why}")
+
+
 def problems_of(compiled: list[Compiled]) -> list[Problem]:
-    return sorted({*clashes(compiled), *(p for item in compiled for p in item.source.problems)})
+    own = (problem for item in compiled for problem in item.source.problems)
+    return sorted({*clashes(compiled), *dead_links(compiled), *own})
 
 
 def _numbered(name: str) -> tuple[int, str]:
@@ -80,7 +111,8 @@ def _module(lesson: Source) -> Module:
         return Module()
     number, name = _numbered(folder.name)
     title = re.sub(r"[-_]+", " ", name).capitalize()
-    if (file := folder / MODULE_FILE).is_file():
+    lesson.reached.append(file := folder / MODULE_FILE)
+    if file.is_file():
         source = Source(file, lesson.root, lesson.problems)
         title = read_options(ModuleOptions, read_text(file).split("\n"), 1, source).title or title
     return Module(None if number < 0 else number, title)

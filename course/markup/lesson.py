@@ -127,7 +127,18 @@ class Poll:
     """The wall to sort, if it has no choices."""
 
 
-Element = Passage | Conversation | Box | Notes | Exercise | Lab | Poll
+@dataclass(frozen=True)
+class Instrument:
+    """Something of the product's own to work with: the calculator, or the recorded thoughts."""
+
+    template: ClassVar = "instrument"
+    id: str
+    kind: str
+    title: str
+    body: tuple[Passage, ...]
+
+
+Element = Passage | Conversation | Box | Notes | Exercise | Lab | Poll | Instrument
 E = TypeVar("E", bound=Element)
 
 
@@ -166,6 +177,7 @@ class Lesson:
     summary: str = ""
     start_here: str = ""
     """The id of the conversation that opens the course's five-minute path."""
+    footnotes: tuple[Passage, ...] = ()
     files: frozenset[str] = frozenset()
     """The images and other files it links to, by their paths in the course folder."""
 

@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from course.errors import unknown
-from course.fields import normalise_keys
+from course.fields import load_yaml, normalise_keys
 from course.markup.source import Source
 
 QUOTES = "\"'“”‘’„"
@@ -99,6 +99,6 @@ def _text(text: str) -> str:
 
 def _structure(text: str) -> object:
     try:
-        return yaml.safe_load(f"value: {text}")["value"]
-    except (yaml.YAMLError, ValueError, RecursionError):
+        return load_yaml(f"value: {text}")["value"]
+    except (yaml.YAMLError, ValueError):
         return text.strip()

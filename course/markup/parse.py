@@ -8,13 +8,15 @@ from pydantic import Field
 from course.errors import unknown
 from course.markup.blocks import read_block
 from course.markup.conversations import read_conversation
-from course.markup.lesson import Element, Lesson, Module, Section
+from course.markup.lesson import Element, Lesson, Module, Passage, Section
 from course.markup.options import KEY_LINE, Options, WithUnit, Words, read_options
-from course.markup.passages import Node, nodes, passage, plain_text
+from course.markup.passages import Node, heading_id, nodes, passage, plain_text
 from course.markup.source import Source, slug_of
 from course.wall.turns import Price
 
 FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n)(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+WRITTEN_ID = re.compile(r"""(?:^[ \t]+id ?: ?|conversation id=)["']?([\w-]+)""", re.M | re.I)
+FOOTNOTE = re.compile(r"^\[\^([^\]\s]+)\]:", re.MULTILINE)
 CONVERSATION = re.compile(r"\s*conversation\b(.*)", re.IGNORECASE)
 
 
@@ -31,6 +33,9 @@ class FrontMatter(Options):
 def parse_lesson(text: str, source: Source, module: Module) -> Lesson:
     front, body_starts = _front_matter(text, source)
     source.price = front.price
+    source.reserved = set(WRITTEN_ID.findall(text))
+    labels = dict.fromkeys(FOOTNOTE.findall(text))
+    source.footnote_numbers = {label: number for number, label in enumerate(labels, 1)}
     body = list(nodes(text[body_starts:], text.count("\n", 0, body_starts) + 1, source))
     title = front.title
     heading = next((node for node in body if node.tree.tag == "h1"), None)
@@ -42,7 +47,8 @@ def parse_lesson(text: str, source: Source, module: Module) -> Lesson:
             1, 'This lesson has no title. Add "title:" to its front matter, or a # heading.'
         )
 
-    sections = _sections(body, source)
+    footnotes = {n.tree.meta["label"]: n for n in body if n.tree.type == "footnote_reference"}
+    sections = _sections([n for n in body if n.tree.type != "footnote_reference"], source)
     for anchor, line in source.anchors:
         if anchor and anchor not in source.ids:
             source.error(line, f"Dead link. {unknown('anchor', anchor, source.ids)}")
@@ -61,6 +67,10 @@ def parse_lesson(text: str, source: Source, module: Module) -> Lesson:
         outcomes=front.outcomes,
         summary=front.summary,
         start_here=front.start_here,
+        footnotes=tuple(
+            passage(footnotes[label], source) if label in footnotes else Passage("prose", ())
+            for label in labels
+        ),
         files=frozenset(source.files),
     )
 
@@ -78,7 +88,7 @@ def _sections(body: list[Node], source: Source) -> tuple[Section, ...]:
     for node in body:
         if node.tree.tag in ("h1", "h2"):
             title = plain_text(node.tree)
-            drafts.append((source.fresh_id(title, node.line), title, []))
+            drafts.append((heading_id(node, source), title, []))
         elif element := _element(node, source):
             drafts[-1][2].append(element)
     return tuple(Section(id, title, tuple(held)) for id, title, held in drafts if title or held)

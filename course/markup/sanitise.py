@@ -19,6 +19,7 @@ _CLEANER = nh3.Cleaner(
         "mo": {"stretchy", "fence", "form"},
         "mi": {"mathvariant"},
         "pre": {"tabindex"},
+        "table": {"tabindex"},
         **{f"h{level}": {"id"} for level in range(3, 7)},
     },
 )

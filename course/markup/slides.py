@@ -11,6 +11,7 @@ from course.markup.lesson import (
     Conversation,
     Element,
     Exercise,
+    Instrument,
     Lab,
     Lesson,
     Notes,
@@ -98,11 +99,13 @@ def _slides_for(element: Element, heading: str) -> Iterator[Slide]:
             yield from _led_up_to(element, paging.LINES_IN_A_BOX - 2)
             if isinstance(element, Lab):
                 yield Slide("runs", element.title, element)
+        case Instrument():
+            yield from _led_up_to(element, paging.LINES_ABOVE_AN_INSTRUMENT)
         case Poll():
             yield from _led_up_to(element, paging.room_above(element))
 
 
-def _led_up_to(element: Exercise | Lab | Poll, room: float) -> Iterator[Slide]:
+def _led_up_to(element: Exercise | Lab | Poll | Instrument, room: float) -> Iterator[Slide]:
     """As much of the prompt as fits stays on the element's own slide. The rest comes before."""
     earlier, last = paging.keep_last(element.body, room)
     yield from (Slide("passage", element.title, body=page) for page in earlier)

@@ -1,10 +1,13 @@
 """A lesson file being read: where we are in it, and the problems found so far."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
+from course.errors import BadInputError
 from course.markup.lesson import Conversation
 from course.wall.turns import Price
 
@@ -28,21 +31,48 @@ class Source:
     """The course folder. Nothing outside it may be reached."""
     problems: list[Problem] = field(default_factory=list)
     ids: dict[str, int] = field(default_factory=dict)
+    reserved: set[str] = field(default_factory=set)
+    """The ids that the author wrote, which a heading must not take first."""
     course_ids: dict[str, int] = field(default_factory=dict)
     """Those of the ids that learners' work is tied to, which must be unique in the course."""
     anchors: list[tuple[str, int]] = field(default_factory=list)
+    links: list[tuple[str, str, int]] = field(default_factory=list)
+    """To other lessons: a slug, an anchor and a line."""
     files: set[str] = field(default_factory=set)
+    reached: list[Path] = field(default_factory=list)
+    """The other files that it was made from or looked for. A change to one recompiles it."""
+    footnote_numbers: dict[str, int] = field(default_factory=dict)
     conversations: dict[str, Conversation] = field(default_factory=dict)
     polls: list[str] = field(default_factory=list)
     price: Price | None = None
     references: dict[str, Any] = field(default_factory=dict)
     """Markdown's link definitions, shared by every block in the file."""
 
+    _copies: Counter[str] = field(default_factory=Counter)
+
     def error(self, line: int, message: str) -> None:
         self.problems.append(Problem(str(self.file), line, "error", message))
 
     def warn(self, line: int, message: str) -> None:
         self.problems.append(Problem(str(self.file), line, "warning", message))
+
+    def reach(self, name: str) -> Path:
+        """A file named from this one. Links are followed before the folder is checked."""
+        try:
+            target = (self.file.parent / name).resolve()
+            is_inside, exists = target.is_relative_to(self.root.resolve()), target.is_file()
+        except (OSError, ValueError, RuntimeError) as error:
+            raise BadInputError(f'Dead link: "{name[:100]}" cannot be a file.') from error
+        if not is_inside:
+            raise BadInputError(f'"{name}" is outside the course folder.')
+        if target not in self.reached:
+            self.reached.append(target)
+        if not exists:
+            beside = [path.name for path in target.parent.glob("*")]
+            near = get_close_matches(target.name, beside, n=1, cutoff=0.8)
+            hint = f' Did you mean "{near[0]}"?' if near else ""
+            raise BadInputError(f'Dead link: there is no file "{name}".{hint}')
+        return target
 
     def claim(self, id: str, line: int) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,79}", id, re.ASCII):
@@ -54,10 +84,9 @@ class Source:
 
     def fresh_id(self, title: str, line: int) -> str:
         stem = id = slugify(title) or "section"
-        copy = 1
-        while id in self.ids:
-            copy += 1
-            id = f"{stem}-{copy}"
+        while id in self.ids or id in self.reserved:
+            self._copies[stem] += 1
+            id = f"{stem}-{self._copies[stem] + 1}"
         self.ids[id] = line
         return id
 

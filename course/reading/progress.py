@@ -1,5 +1,6 @@
 """How far one person has come in each lesson."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -49,6 +50,18 @@ def progress_of(user: User | None, lessons: Iterable[Lesson]) -> list[Progress]:
         return Progress(lesson, [reading, *tasks], done, sections + len(tasks), resume_at)
 
     return [of(lesson) for lesson in lessons]
+
+
+def by_outcome(progress: Iterable[Progress]) -> list[tuple[str, int, int, list[Lesson]]]:
+    """Each outcome, how much of its lessons is done, out of how much, and those lessons."""
+    taught: defaultdict[str, list[Progress]] = defaultdict(list)
+    for item in progress:
+        for outcome in item.lesson.outcomes:
+            taught[outcome].append(item)
+    return [
+        (name, sum(p.done for p in own), sum(p.total for p in own), [p.lesson for p in own])
+        for name, own in taught.items()
+    ]
 
 
 def _exercise(exercise: Exercise, drafted: bool, submitted: bool) -> Milestone:

@@ -3,6 +3,8 @@ from django.urls import path
 from course.reading import views
 
 urlpatterns = [
+    path("glossary/", views.glossary, name="glossary"),
+    path("search/", views.find, name="search"),
     path("lessons/<str:slug>/", views.lesson, name="lesson"),
     path("lessons/<str:slug>/cockpit/", views.cockpit, name="lesson-cockpit"),
     path("lessons/<str:slug>/beside/<str:conversation_id>/", views.side_by_side, name="beside"),

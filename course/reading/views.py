@@ -6,35 +6,37 @@ from django.views.decorators.http import require_POST
 from course import config
 from course.catalogue.access import lesson_or_404, open_lessons
 from course.catalogue.shelf import course
-from course.classroom.access import SignedInRequest, learner, signed_in
+from course.classroom.access import SignedInRequest, signed_in
 from course.cockpit.instruments import Instruments
 from course.cockpit.views import exported
-from course.exercises.sheet import sheet_for
-from course.lab.panel import Panel
-from course.markup.lesson import Element, Exercise, Lab
+from course.reading.article import article
 from course.reading.models import SectionRead
+from course.reading.search import search
 
 
 @never_cache  # Going back to a stored copy would show an old draft.
 def lesson(request: HttpRequest, slug: str) -> HttpResponse:
-    found = lesson_or_404(request, slug)
-    lessons = list(open_lessons(request).values())
-    place = [other.slug for other in lessons].index(slug)
+    by_slug = open_lessons(request)
+    if slug not in by_slug:
+        raise Http404
+    found, lessons, place = by_slug[slug], list(by_slug.values()), list(by_slug).index(slug)
     context = {
         "lesson": found,
-        "sections": [(s, [(e, _own(request, e)) for e in s.elements]) for s in found.sections],
-        "problems": [problem for problem in course().problems if problem.file == str(found.file)],
+        "article": article(request, found),
         "previous": lessons[place - 1] if place else None,
         "next": next(iter(lessons[place + 1 :]), None),
     }
     return render(request, "reading/lesson.html", context)
 
 
-def _own(request: HttpRequest, element: Element) -> object:
-    """This person's work on an element, if it is one to work on."""
-    if isinstance(element, Exercise):
-        return sheet_for(request, element)
-    return Panel(element, learner(request)) if isinstance(element, Lab) else None
+def glossary(request: HttpRequest) -> HttpResponse:
+    return render(request, "reading/glossary.html", {"glossary": course().glossary})
+
+
+def find(request: HttpRequest) -> HttpResponse:
+    query, terms = request.GET.get("q", "").strip(), course().glossary
+    hits = search(query, filter(None, (terms, *open_lessons(request).values())))
+    return render(request, "reading/search.html", {"query": query, "hits": hits, "glossary": terms})
 
 
 def cockpit(request: HttpRequest, slug: str) -> HttpResponse:

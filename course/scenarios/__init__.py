@@ -1,15 +1,33 @@
-"""The scenarios, by name."""
+"""The scenarios, by name: ours, and any in the files that LEANWALL_SCENARIOS names."""
 
+import os
+from functools import cache
+from pathlib import Path
+
+from course import config
 from course.agent.scenario import Scenario
 from course.errors import BadInputError, unknown
 from course.scenarios.editor.scenario import SCENARIO as EDITOR
 from course.scenarios.exams.scenario import SCENARIO as EXAMS
+from course.scenarios.own import load
 from course.scenarios.venue.scenario import SCENARIO as VENUE
 
-SCENARIOS = {scenario.name: scenario for scenario in (VENUE, EXAMS, EDITOR)}
+
+def scenarios() -> dict[str, Scenario]:
+    return _with_own(config.setting("SCENARIOS"))
 
 
 def scenario_named(name: str) -> Scenario:
-    if name not in SCENARIOS:
-        raise BadInputError(unknown("scenario", name, SCENARIOS))
-    return SCENARIOS[name]
+    if name not in scenarios():
+        raise BadInputError(unknown("scenario", name, scenarios()))
+    return scenarios()[name]
+
+
+@cache
+def _with_own(files: str) -> dict[str, Scenario]:
+    known = {scenario.name: scenario for scenario in (VENUE, EXAMS, EDITOR)}
+    for file in filter(None, files.split(os.pathsep)):
+        own = load(Path(file).expanduser())
+        if known.setdefault(own.name, own) is not own:
+            raise BadInputError(f'{file}: there is a scenario called "{own.name}" already.')
+    return known

@@ -7,7 +7,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from course.errors import BadInputError
-from course.fields import explain, normalise_keys
+from course.fields import explain, load_yaml, normalise_keys
 from course.textfiles import read_text
 
 FORMAT = 1
@@ -104,7 +104,7 @@ class Policy(BaseModel):
         file = Path(path)
         try:
             # YAML forbids tabs, which JSON and editors allow.
-            data = yaml.safe_load(read_text(file).expandtabs(2))
+            data = load_yaml(read_text(file).expandtabs(2))
             named = {"name": file.stem[:60]} | data if isinstance(data, dict) else data
             return cls.from_json(named)
         except yaml.YAMLError as error:

@@ -12,6 +12,7 @@ const TROUBLE = {
   404: "Not saved: this exercise has been closed or removed. Your words are kept in this browser.",
   409: "This was changed in another tab. Choose a version above.",
   413: "Not saved: this is over the limit of 2.5 MB. Shorten it.",
+  503: "Not saved yet: the server cannot store it just now. Your words are kept in this browser.",
 };
 
 export function autosave(form, restore) {

@@ -10,10 +10,14 @@ function restoreFields(form, fields) {
   }
 }
 
-for (const form of document.querySelectorAll("form[data-draft]")) {
+function enhance(form) {
   const restoreColumns = form.matches(".worksheet") ? enhanceWorksheet(form) : () => {};
   autosave(form, (fields) => {
     restoreFields(form, fields);
     restoreColumns(fields);
   });
 }
+
+const enhanceAll = () => document.querySelectorAll("form[data-draft]").forEach(enhance);
+document.addEventListener("edition", enhanceAll);
+enhanceAll();

@@ -53,6 +53,7 @@ function connect() {
 }
 
 document.addEventListener("htmx:afterSettle", connect);
+document.addEventListener("edition", connect);
 document.addEventListener("visibilitychange", connect);
 window.addEventListener("load", connect);
 window.addEventListener("online", reconnect);

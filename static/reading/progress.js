@@ -14,7 +14,6 @@ const here = new IntersectionObserver(
   },
   { rootMargin: "-30% 0px -70%" },
 );
-document.querySelectorAll("article > section").forEach((section) => here.observe(section));
 
 const timers = new Map();
 const ends = new IntersectionObserver((entries) => {
@@ -31,4 +30,9 @@ function record(end) {
   );
 }
 
-if (url) document.querySelectorAll("[data-end-of]").forEach((end) => ends.observe(end));
+function observe() {
+  document.querySelectorAll("article > section").forEach((section) => here.observe(section));
+  if (url) document.querySelectorAll("[data-end-of]").forEach((end) => ends.observe(end));
+}
+document.addEventListener("edition", observe);
+observe();

@@ -28,4 +28,5 @@ root.querySelector("[data-window]").addEventListener("click", (event) => {
 });
 root.addEventListener("step", draw);
 window.addEventListener("message", draw);
+document.addEventListener("edition", () => frames.forEach((frame) => frame.contentWindow.location.reload()));
 show(state.step);

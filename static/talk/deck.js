@@ -14,9 +14,19 @@ export function show(wanted) {
   unfold(slide(), now - Number(slide().dataset.first));
   root.querySelector("[data-count]").textContent = `${now} / ${lastStep()}`;
   root.querySelector(".controls progress")?.setAttribute("value", now);
+  root.querySelector(".controls progress")?.setAttribute("max", lastStep());
   if (before !== slide()) root.dispatchEvent(new CustomEvent("slide", { detail: { before } }));
   root.dispatchEvent(new Event("step"));
 }
+
+// After an edit. With no room to lead it, a deck stays on the slide it was on, wherever that has gone.
+document.addEventListener("edition", ({ detail: { before } }) => {
+  const was = before.querySelector(".slide:not([hidden])");
+  const alike = (deck) => [...deck.querySelectorAll(".slide")].filter((each) => each.dataset.heading === was.dataset.heading && each.className === was.className);
+  const same = root.dataset.address ? null : alike(root)[alike(before).indexOf(was)];
+  show(same ? Math.min(Number(same.dataset.first) + step() - was.dataset.first, same.dataset.last) : step());
+  root.dispatchEvent(new CustomEvent("slide", { detail: { before: null } }));
+});
 
 function unfold(shown, latest) {
   const turns = [...shown.querySelectorAll(".turn[data-spoken]")];

@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("classroom", "0002_shared_cache"),
-        ("cockpit", "0002_storedtranscript_cohort_alter_storedtranscript_owner"),
+        ("cockpit", "0001_initial"),
     ]
 
     operations = [

@@ -12,7 +12,7 @@ from course.lab.models import SavedPolicy, Trial
 from course.metering.calls import spent
 from course.metering.models import Charge
 from course.metering.offer import allowance
-from course.scenarios import SCENARIOS
+from course.scenarios import scenarios
 from course.scenarios.recordings import recordings
 
 LISTED = 30
@@ -22,7 +22,7 @@ def front(request: HttpRequest) -> HttpResponse:
     user = learner(request)
     imports = StoredTranscript.objects.filter(owner=user, private=True).defer("data")
     context = {
-        "scenarios": SCENARIOS.values(),
+        "scenarios": scenarios().values(),
         "recordings": recordings().values(),
         "absent": user and pulling.absent_model(user),
         "trials": Trial.objects.filter(owner=user).order_by("-created_at")[:LISTED],
@@ -50,11 +50,11 @@ def pull(request: SignedInRequest) -> HttpResponse:
 
 
 def scenario_or_404(name: str) -> Scenario:
-    if name not in SCENARIOS:
+    if name not in scenarios():
         raise Http404
-    return SCENARIOS[name]
+    return scenarios()[name]
 
 
 def choosing(scenario: Scenario) -> dict[str, object]:
     """What a page needs to offer the other scenarios."""
-    return {"scenario": scenario, "scenarios": SCENARIOS.values()}
+    return {"scenario": scenario, "scenarios": scenarios().values()}

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
+from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST
 
 from course.catalogue.access import lesson_or_404
@@ -67,6 +68,7 @@ def screen(request: HttpRequest, visit: Visit) -> HttpResponse:
     return render(request, "talk/screen.html", live_deck(visit, "screen"))
 
 
+@xframe_options_sameorigin
 @drivers
 def preview(request: HttpRequest, visit: Visit) -> HttpResponse:
     return render(request, "talk/preview.html", deck(visit.lesson, visit.talk.step))

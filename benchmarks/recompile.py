@@ -1,0 +1,54 @@
+"""Recompiling one edited lesson, beside MkDocs Material's build of the same eight files.
+
+Both run in this process, warm. Ours includes the checks across lessons, the slides and the page.
+"""
+
+import logging
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+
+from course import config
+from course.startup import open_database
+
+ROUNDS = 7
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        lessons = Path(shutil.copytree(config.shipped("lessons"), Path(scratch, "docs")))
+        (lessons / "_glossary.md").unlink()
+        (settings := Path(scratch, "mkdocs.yml")).write_text("site_name: A\ntheme: material\n")
+        os.environ.update(LEANWALL_DATA=scratch, LEANWALL_LESSONS=str(lessons))
+        open_database()
+        logging.getLogger("mkdocs").setLevel(logging.ERROR)
+
+        from django.test import Client
+
+        from course.catalogue import shelf
+        from course.markup.slides import slides_of
+
+        shelf.RECHECK_SECONDS = 0
+        longest, rounds = max(lessons.rglob("*.md"), key=lambda file: file.stat().st_size), []
+        client = Client(SERVER_NAME="localhost")
+        for number in range(1 + ROUNDS):
+            longest.write_text(f"{longest.read_text()}\nEdit {number}.\n")
+            began = time.perf_counter()
+            (lesson,) = (item for item in shelf.course().lessons.values() if item.file == longest)
+            slides_of(lesson)
+            assert f"Edit {number}." in client.get(f"/lessons/{lesson.slug}/").text
+            between = time.perf_counter()
+            build(load_config(str(settings)))
+            rounds.append((between - began, time.perf_counter() - between))
+    ours, theirs = (1000 * median(own[1:]) for own in zip(*rounds, strict=True))
+    print(f"One lesson {ours:.0f} ms; MkDocs Material {theirs:.0f} ms; ratio {ours / theirs:.2f}")
+
+
+if __name__ == "__main__":
+    main()

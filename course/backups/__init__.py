@@ -1,0 +1,1 @@
+"""Backups, which also carry a course between SQLite and PostgreSQL."""

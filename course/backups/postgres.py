@@ -1,0 +1,94 @@
+"""Copying every row between PostgreSQL and a SQLite snapshot.
+
+The copy is given the tables of the release that wrote the original, so nothing is migrated here.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, Error, connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+
+from course.errors import LeanwallError
+from course.startup import pending_migrations, start_django, unusable
+
+SNAPSHOT = "snapshot"
+BATCH = 500
+
+
+def holds_data() -> bool:
+    start_django()
+    try:
+        return bool(connection.introspection.table_names())
+    except Error as error:
+        raise unusable(error) from error
+
+
+def has_other_users() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+            "AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+        )
+        return bool(cursor.fetchone()[0])
+
+
+def copy_out(snapshot: Path) -> None:
+    with _attached(snapshot), transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        _copy(DEFAULT_DB_ALIAS, SNAPSHOT)
+
+
+def copy_in(snapshot: Path) -> None:
+    """In one transaction, so that a failure leaves the database as it was."""
+    with _attached(snapshot), transaction.atomic(), connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)} CASCADE")
+        cursor.execute("DROP SCHEMA IF EXISTS dbos CASCADE")
+        for statement in connection.ops.sequence_reset_sql(no_style(), _copy(SNAPSHOT, "default")):
+            cursor.execute(statement)
+
+
+@contextmanager
+def _attached(snapshot: Path) -> Iterator[None]:
+    own = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(snapshot)}
+    connections.settings[SNAPSHOT] = connections.configure_settings({"default": own})["default"]
+    try:
+        yield
+    except Error as error:
+        cause = str(error).partition("\n")[0]
+        raise LeanwallError(
+            f"The rows could not be copied ({cause}). Nothing was changed."
+        ) from error
+    finally:
+        connections[SNAPSHOT].close()
+        del connections[SNAPSHOT], connections.settings[SNAPSHOT]
+
+
+def _copy(source: str, target: str) -> list[Any]:
+    pending_migrations(source)  # Refuses rows from a newer release.
+    applied = list(MigrationRecorder(connections[source]).applied_migrations())
+    executor = MigrationExecutor(connections[target])
+    latest = {app: (app, name) for app, name in sorted(applied)}
+    tables = executor.migrate(list(latest.values())).apps.get_models(include_auto_created=True)
+    with transaction.atomic(target):  # References are checked at its end, so order does not matter.
+        for table in tables:
+            for field in table._meta.fields:
+                vars(field).update(auto_now=False, auto_now_add=False)
+            rows = map(_without_nul, table._base_manager.using(source).iterator(BATCH))
+            while batch := list(islice(rows, BATCH)):
+                table._base_manager.using(target).bulk_create(batch)
+    return list(tables)
+
+
+def _without_nul(row: Any) -> Any:
+    """SQLite keeps this character in text, and PostgreSQL refuses it. In JSON it is escaped."""
+    for name, value in vars(row).items():
+        if isinstance(value, str) and "\0" in value:
+            setattr(row, name, value.replace("\0", "\ufffd"))
+    return row

@@ -1,0 +1,31 @@
+"""Start a course of your own, with one example of every block."""
+
+import shutil
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from course import config
+from course.cli.output import add_format, report
+from course.errors import BadInputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    add_format(parser)
+
+
+def run(arguments: Namespace) -> int:
+    folder, starter = arguments.folder, config.PACKAGE / "starter"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(not path.name.startswith(".") for path in folder.iterdir()):
+            raise BadInputError(f"{folder} is not empty. Name a new folder.")
+        shutil.copytree(starter, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    except OSError as error:
+        raise BadInputError(f"Cannot write to {folder}: {error.strerror}.") from error
+    text = (
+        f"Started a course. To see it change as you write:\n  LEANWALL_LESSONS={folder} leanwall "
+        "serve"
+    )
+    report(arguments, {"folder": str(folder)}, text)
+    return 0
