@@ -83,7 +83,7 @@ def run_trial(owner: httpx.Client, runs: int) -> None:
     form = {"arms": "crowded", "n": runs, "seed": 1, "pages": 3}
     trial = owner.post("/lab/trial/venue/", data=form, follow_redirects=False).headers["Location"]
     while owner.get("/healthz").json()["jobs"]:
-        time.sleep(0.05)
+        time.sleep(0.15)
     ended = [run["outcome"] for run in owner.get(f"{trial}results.json").json()["runs"]]
     assert set(ended) <= {"passed", "failed"}, ended
 

@@ -101,7 +101,9 @@ def with_inspect(base: str) -> Loop:
 
     def run() -> None:
         solver = [use_tools([awaitable(tool) for tool in TOOLS]), generate()]
-        task = inspect_ai.Task([Sample(TASK)] * RUNS, solver=solver, message_limit=1 + 2 * CALLS)
+        task = inspect_ai.Task(
+            [Sample(TASK) for _ in range(RUNS)], solver=solver, message_limit=1 + 2 * CALLS
+        )
         with tempfile.TemporaryDirectory() as logs:
             model = "openai-api/openai/instant"
             (log,) = inspect_ai.eval(task, model, base, log_dir=logs, display="none")

@@ -1,6 +1,7 @@
 """Recompiling one edited lesson, beside MkDocs Material's build of the same eight files.
 
-Both run in this process, warm. Ours includes the checks across lessons, the slides and the page.
+Both run in this process, warm. Ours includes the checks across lessons, the slides and the
+sanitising.
 """
 
 import logging
@@ -29,20 +30,18 @@ def main() -> None:
         open_database()
         logging.getLogger("mkdocs").setLevel(logging.ERROR)
 
-        from django.test import Client
-
         from course.catalogue import shelf
+        from course.markup.lesson import Passage, html_of
         from course.markup.slides import slides_of
 
         shelf.RECHECK_SECONDS = 0
         longest, rounds = max(lessons.rglob("*.md"), key=lambda file: file.stat().st_size), []
-        client = Client(SERVER_NAME="localhost")
         for number in range(1 + ROUNDS):
             longest.write_text(f"{longest.read_text()}\nEdit {number}.\n")
             began = time.perf_counter()
             (lesson,) = (item for item in shelf.course().lessons.values() if item.file == longest)
             slides_of(lesson)
-            assert f"Edit {number}." in client.get(f"/lessons/{lesson.slug}/").text
+            assert f"Edit {number}." in html_of(lesson.all(Passage))
             between = time.perf_counter()
             build(load_config(str(settings)))
             rounds.append((between - began, time.perf_counter() - between))

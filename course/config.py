@@ -3,6 +3,7 @@
 import os
 import re
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -13,6 +14,7 @@ PACKAGE = Path(__file__).resolve().parent
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
+@cache
 def shipped(folder: str) -> Path:
     """A folder that sits beside the package in a checkout, and inside it in a wheel."""
     inside = PACKAGE / folder
@@ -41,7 +43,12 @@ def whole_number(name: str, default: int, *, least: int) -> int:
 
 
 def _folder(name: str, default: Path) -> Path:
-    return Path(setting(name) or default).expanduser().resolve()
+    return _resolved(setting(name) or default)
+
+
+@cache
+def _resolved(path: str | Path) -> Path:
+    return Path(path).expanduser().resolve()
 
 
 def data_folder() -> Path:

@@ -94,7 +94,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
-                "django.templatetags.static",
+                "course.home.tags",
                 "course.cockpit.tags",
                 "course.cognition.tags",
                 "course.catalogue.tags",
@@ -141,7 +141,7 @@ COMPUTED_TOPICS = {"lesson": "course.catalogue.editions.topic"}
 
 # Stored jobs name these keys, so a key is never renamed.
 JOBS = {
-    "run": "course.lab.running.take_step",
+    "run": "course.lab.running.carry_on",
     "pull-model": "course.lab.pulling.pull_model",
     "think": "course.cognition.tasks.work_on",
 }

@@ -3,6 +3,7 @@ from hypothesis import settings
 
 from course.classroom.models import User
 from tests.support.classes import make_class
+from tests.support.postgres import Postgres
 from tests.support.provider import Provider
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -15,6 +16,12 @@ def provider(monkeypatch):
     with Provider() as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
         yield server
 
 

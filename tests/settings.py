@@ -6,6 +6,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import dj_database_url
+
 _scratch = Path(tempfile.mkdtemp(prefix="leanwall-tests-"))
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 for _name in list(os.environ):
@@ -15,5 +17,7 @@ os.environ.update(LEANWALL_DATA=str(_scratch / "data"), LEANWALL_MODELS=str(_scr
 
 from course.settings import *  # noqa: E402, F403
 
-# A file, not memory, so that threads contend for it as they do in production.
-DATABASES["default"]["TEST"] = {"NAME": str(_scratch / "test.sqlite3")}  # noqa: F405
+if _server := os.environ.get("LEANWALL_TEST_POSTGRES"):
+    DATABASES = {"default": dj_database_url.parse(f"{_server}/postgres")}
+else:  # A file, not memory, so that threads contend for it as they do in production.
+    DATABASES["default"]["TEST"] = {"NAME": str(_scratch / "test.sqlite3")}

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import leanwall
 from course.cli.main import COMMANDS
+from course.cli.reference import reference
 from course.markup.folder import compile_lesson
+from course.markup.source import slugify
 from leanwall import Policy
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -32,10 +34,30 @@ def test_the_authoring_examples_lint_clean(tmp_path):
     )
     compiled = compile_lesson(file, tmp_path)
     assert compiled.source.problems == []
-    assert len(compiled.lesson.sections[0].elements) == 4
+    assert len(compiled.lesson.sections[0].elements) == 6
 
 
 def test_every_public_name_rule_and_command_is_documented():
     names = [*leanwall.__all__, *(set(Policy.model_fields) - {"name"})]
     assert [name for name in names if f"`{name}`" not in read("walls.md")] == []
     assert [name for name in COMMANDS if f"| `{name}" not in read("running.md")] == []
+
+
+def test_the_command_reference_is_current():
+    assert read("commands.md") == reference()
+
+
+def test_every_setting_is_documented():
+    code = "".join(file.read_text(encoding="utf-8") for file in DOCS.parent.glob("course/**/*.py"))
+    names = set(re.findall(r'(?:setting|interval|whole_number|_folder)\("([A-Z_]+)"', code))
+    assert {name for name in names if f"LEANWALL_{name}`" not in read("running.md")} == set()
+
+
+def test_no_link_between_the_pages_is_dead():
+    for page in (*DOCS.glob("*.md"), DOCS.parent / "README.md"):
+        prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8"))
+        for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else ()
+            assert not anchor or anchor in map(slugify, headings), (page.name, anchor)

@@ -7,6 +7,8 @@ from django.urls import get_resolver, resolve
 
 from course.classroom import links
 from course.classroom.models import Member
+from course.cockpit.models import StoredTranscript
+from course.cognition.models import Thought
 from course.lab.models import Run, SavedPolicy
 from course.live.topics import ticket
 from tests.support.classes import hand_in
@@ -26,6 +28,8 @@ OWNER_ONLY = set()
 TABLE = {
     "GET /": ANYONE,
     "GET /start/": ANYONE,
+    "GET /glossary/": ANYONE,
+    "GET /search/?q=why": ANYONE,
     "GET /healthz": ANYONE,
     "GET /my-work.json": SIGNED_IN,
     "GET /lessons/all/": ANYONE,
@@ -110,6 +114,14 @@ TABLE = {
     "GET /classes/a/exercises/explain/": STAFF,
     "POST /classes/a/exercises/explain/collect/": STAFF,
     "POST /classes/a/grade/{submission}/": STAFF,
+    "GET /classes/a/thoughts/": STAFF,
+    "POST /classes/a/thoughts/think/": STAFF,
+    "GET /classes/a/knowledge/": STAFF,
+    "POST /classes/a/knowledge/": INSTRUCTOR,
+    "GET /thoughts/{thought}/": STAFF,
+    "POST /thoughts/{thought}/": STAFF,
+    "GET /transcripts/{wall}/": STAFF,
+    "GET /transcripts/{wall}/export/chat.json": STAFF,
     "GET /classes/a/gradebook/": STAFF,
     "GET /classes/a/gradebook/plain.csv": INSTRUCTOR,
     "POST /classes/a/exercises/explain/arrange/": INSTRUCTOR,
@@ -152,6 +164,8 @@ def things(room, provider, course_folder):
     talk.drive("open", "guess")
     talk.row.attendances.exclude(user=pat.user).delete()
     return {
+        "thought": Thought.objects.create(cohort=room.cohort, type="PATTERN").id,
+        "wall": StoredTranscript.keep(room.cohort, run.stored.transcript).id,
         "talk": talk.address,
         "talk_code": talk.row.code,
         "pairing": talk.row.pairing,

@@ -76,7 +76,7 @@ def iteration_for(
         for number, entry in enumerate(lead.entries[:ENTRIES_SHOWN], 1)
     ]
     instruction = Block("instruction", "instruction", INSTRUCTION, title="Instruction")
-    cue = Block("cue", "cue", _cue(lead), title="Next step")
+    cue = Block("cue", "cue", _cue(lead, model), title="Next step")
     pinned = ("instruction", *(block.id for block in required))
     places = 2 + sum(block.kind == "fragment" for block in required)
     policy = Policy(name="cognition", pin=pinned, fragments=places, budget=WALL_BUDGET)
@@ -127,7 +127,9 @@ def _subject(lead: Lead) -> Iterator[Block]:
     yield Block("fact", "user", lead.fact, title="What code counted")
 
 
-def _cue(lead: Lead) -> str:
+def _cue(lead: Lead, model: Model) -> str:
+    if model.protocol == "constrained" and not lead.may_be_sound:  # Its schema says the rest.
+        return f"Finish this sentence in a few plain words: “{lead.opening}”."
     shape: Json = {"reading": f"{lead.opening} ..."}
     if lead.may_be_sound:
         shape["verdict"] = f"{SOUND} or {MISTAKEN}"

@@ -18,7 +18,7 @@ COMMON_WORDS = """
     once one only onto other our out over own really same she should simply since some still such
     than that the their them then there these they thing think this those through too under until
     very was way were what when where whether which while who why will with without would yet you
-    your name email synthetic task intrinsic extraneous heaviest remainder
+    your name email synthetic task intrinsic extraneous heaviest remainder tool call
 """
 Vector = dict[str, float]
 

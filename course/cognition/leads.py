@@ -12,6 +12,7 @@ from course.markup.lesson import Lesson
 
 COMMON_FAULT = 0.3
 FEWEST_WORDS = 2
+NEARLY_ALL = 0.7
 SAME_PEOPLE = 0.6
 BEYOND_CHANCE = 1.5
 MOST_CONNECTED = 20
@@ -68,7 +69,7 @@ def _commonest_fault(subject: Subject, entries: list[Entry]) -> Iterator[Lead]:
                 subject,
                 f"In {subject.title}, {count} of {heads} {noun} {fault}.",
                 [entry for entry in entries if entry.faults.get(fault)],
-                "A likely reason is that",
+                "A likely reason is that" if noun == "runs" else "They seem to believe that",
                 weight=1 + count / heads,
             )
 
@@ -80,7 +81,8 @@ def _themes(subject: Subject, entries: list[Entry]) -> Iterator[Lead]:
         members = [entries[n] for n in group.members]
         # Answers that echo the worked one are no news. A small model cannot tell, so code does.
         words = [word for word in group.words if stem(word) not in expected]
-        if len(words) < FEWEST_WORDS:
+        is_template = not (expected or are_questions) and len(members) > NEARLY_ALL * len(entries)
+        if len(words) < FEWEST_WORDS or is_template:
             continue
         lacking = ", which the worked answer does not use" if expected else ""
         shared = f"share words like {', '.join(f'“{word}”' for word in words)}{lacking}"
@@ -134,7 +136,7 @@ def gaps(entries: Sequence[Entry], lessons: Mapping[str, Lesson]) -> Iterator[Le
         else:
             continue
         fact = f"None of {len(evidence):,} pieces of evidence bears on the objective “{name}”."
-        opening = "To find out, ask the class"
+        opening = "To find out, ask the students to"
         yield Lead(Type.CURIOSITY, f"gap:{goal.key}", goal.subject, fact, [goal], opening)
 
 

@@ -32,7 +32,8 @@ def request(task: str, cohort: Cohort | None, trigger: str, cause: str = "") -> 
         with transaction.atomic():
             return Cycle.objects.create(task=task, cohort=cohort, trigger=trigger, cause=cause)
     except IntegrityError:
-        return Cycle.objects.filter(task=task, cohort=cohort)[0]
+        same = Cycle.objects.filter(task=task, cohort=cohort)
+        return same.filter(status__in=UNFINISHED).first() or same[0]
 
 
 @transaction.atomic
@@ -50,11 +51,10 @@ def start_waiting() -> None:
             _end(cycle, Status.FAILED, "It was interrupted.")
 
 
-def work_on(cycle_id: str) -> bool:
+def work_on(cycle_id: str) -> None:
     """The job. Done twice, it repeats no call: each lead's answer is kept as it comes."""
     if cycle := Cycle.objects.filter(id=int(cycle_id), status=Status.UNDER_WAY).first():
         _end(cycle, *_outcome(cycle))
-    return False
 
 
 def do_now(task: str, cohort: Cohort | None, *, allows_hosted: bool = False) -> Cycle:

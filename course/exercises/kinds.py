@@ -101,5 +101,10 @@ def sort_key(exercise: Exercise) -> dict[str, str]:
 
 
 def current_prompts() -> dict[str, Json]:
-    lessons = course().lessons.values()
+    """Shared between requests, so never to be changed."""
+    return _prompts(*course().lessons.values())
+
+
+@lru_cache(maxsize=2)
+def _prompts(*lessons: Lesson) -> dict[str, Json]:
     return {e.id: prompt_of(lesson, e) for lesson in lessons for e in lesson.all(Exercise)}

@@ -125,22 +125,22 @@ def standings(
     versions: defaultdict[tuple[str, int | None], list[Submission]] = defaultdict(list)
     prompts = {id: p for id, p in kinds.current_prompts().items() if exercise_id in (None, id)}
     by_id: dict[UUID, Submission] = {}
-    for found in submissions.select_related("trial").prefetch_related(brief_runs):
+    for found in submissions.prefetch_related(brief_runs):
         versions[found.exercise_id, found.owner_id].append(by_id.setdefault(found.id, found))
         prompts.setdefault(found.exercise_id, found.prompt)
 
-    made = Grade.objects.filter(submission__in=submissions, is_own=cohort is None)
-    grades = {
-        by_id[g.submission_id]: g for g in made.select_related("grader") if g.submission_id in by_id
-    }
+    graded = Grade.objects.select_related("grader").filter
+    made = graded(submission__in=submissions, is_own=cohort is None) if by_id else ()
+    grades = {by_id[g.submission_id]: g for g in made if g.submission_id in by_id}
     drafts: dict[tuple[str, int | None], Draft] = {
         (draft.exercise_id, draft.owner_id): draft
         for draft in Draft.objects.filter(owner__in=users, **only)
     }
-    assignments = {a.exercise_id: a for a in Assignment.objects.filter(cohort=cohort)}
+    assignments = {a.exercise_id: a for a in Assignment.objects.filter(cohort=cohort, **only)}
+    ids = {assignment.id: id for id, assignment in assignments.items()}
     extensions: dict[tuple[str, int | None], datetime] = {
-        (e.assignment.exercise_id, e.student_id): e.due_at
-        for e in Extension.objects.filter(assignment__cohort=cohort).select_related("assignment")
+        (ids[e.assignment_id], e.student_id): e.due_at
+        for e in Extension.objects.filter(assignment__in=ids)
     }
     return {
         id: [

@@ -1,7 +1,7 @@
-"""DBOS: it runs each job's steps, and after a crash resumes at the one that was interrupted.
+"""DBOS: it shares the jobs out, starts each again after a crash, and ticks the scheduler.
 
-A job is a function of its subject that does one step and says whether more remain. A step may run
-twice, so it must be safe to repeat.
+A job is a function of its subject. It may be started twice, so it keeps its progress in its
+subject's own rows, and goes on from there.
 """
 
 import logging
@@ -85,7 +85,7 @@ def _launch(worker: str) -> None:
     )
     DBOS.launch()
     for lane, width in LANES.items():
-        DBOS.register_queue(lane, worker_concurrency=width, polling_interval_sec=0.5)
+        DBOS.register_queue(lane, worker_concurrency=width, polling_interval_sec=POLL_SECONDS * 2)
     every = f"*/{routines.tick_seconds()} * * * * *"
     DBOS.apply_schedules([{"schedule_name": "tick", "workflow_fn": _tick, "schedule": every}])
 
@@ -160,8 +160,7 @@ def _tick(scheduled_for: datetime, context: object) -> None:
 @DBOS.workflow(name="leanwall.job")
 def _job(job_id: int) -> None:
     try:
-        while _step(job_id):
-            pass
+        _step(job_id)
     except Exception:
         _stranded.add(job_id)
         raise
@@ -170,17 +169,13 @@ def _job(job_id: int) -> None:
 
 
 @DBOS.step(name="leanwall.step", retries_allowed=True, max_attempts=10_000, max_interval_seconds=10)
-def _step(job_id: int) -> bool:
+def _step(job_id: int) -> None:
     try:
-        job = Job.objects.filter(id=job_id).first()
-        if job is None:
-            return False
-        if not job.started:
+        if job := Job.objects.filter(id=job_id).first():
             Job.objects.filter(id=job_id).update(started=True)
-        if import_string(settings.JOBS[job.name])(job.subject):
-            return True
-        Job.objects.filter(id=job_id).delete()
+            import_string(settings.JOBS[job.name])(job.subject)
+            job.delete()
+            DBOS.wake_queue(job.lane)
     except Error:
         connection.close()  # So that the retry connects afresh.
         raise
-    return False

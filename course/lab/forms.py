@@ -93,9 +93,15 @@ class SetupForm(forms.Form):
 
 class SideBySideForm(SetupForm):
     def __init__(
-        self, user: User | None, lab: Lab, data: Any = None, last: Sequence[Setup] = ()
+        self,
+        user: User | None,
+        lab: Lab,
+        data: Any = None,
+        last: Sequence[Setup] = (),
+        models: Sequence[Model] = (),
     ) -> None:
         super().__init__(user, lab.scenario, data, lab)
+        self.models = list(models) or self.models
         chosen = [setup.arm for setup in last] if len(last) == len(lab.arms) else lab.arms
         for place, arm in enumerate(chosen, 1):
             self.fields[f"arm_{place}"] = forms.ChoiceField(

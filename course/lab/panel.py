@@ -1,33 +1,74 @@
 """What a lesson's lab shows one person: the model's state, the controls, their latest runs."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from django.template.loader import render_to_string
+
+from course.agent.models import Model
 from course.classroom.models import User
 from course.lab.bench import Bench
 from course.lab.forms import SideBySideForm
-from course.lab.models import Trial
-from course.lab.pulling import Absent, absent_model
+from course.lab.models import SavedPolicy, Trial
+from course.lab.pulling import Absent, first_absent
 from course.markup.lesson import Lab
+from course.metering.offer import models_for
+
+
+@dataclass
+class Visitor:
+    """What all the labs on one page share, so that each thing is looked up once."""
+
+    user: User | None
+
+    @cached_property
+    def allowed(self) -> list[Model]:
+        return models_for(self.user)
+
+    @cached_property
+    def models(self) -> tuple[Model, ...]:
+        return tuple(model for model in self.allowed if model.is_present)
+
+    @cached_property
+    def absent(self) -> Absent | None:
+        return first_absent(self.allowed)
+
+    @cached_property
+    def has_policies(self) -> bool:
+        return SavedPolicy.objects.filter(owner=self.user).exists()
+
+    @cached_property
+    def labs_run(self) -> set[str]:
+        own = Trial.objects.filter(owner=self.user).values_list("lab_id", flat=True)
+        return set(own.distinct()) if self.user else set()
 
 
 @dataclass
 class Panel:
     lab: Lab
-    user: User | None
+    visitor: Visitor
     rejected: SideBySideForm | None = None
 
     @cached_property
-    def absent(self) -> Absent | None:
-        return absent_model(self.user)
-
-    @cached_property
     def bench(self) -> Bench | None:
-        own = Trial.objects.filter(owner=self.user, lab_id=self.lab.id)
-        trial = own.order_by("created_at").last()
-        return Bench(trial) if trial else None
+        if self.lab.id not in self.visitor.labs_run:
+            return None
+        own = Trial.objects.filter(owner=self.visitor.user, lab_id=self.lab.id)
+        return Bench(own.latest("created_at"))
 
-    @cached_property
-    def form(self) -> SideBySideForm:
+    @property
+    def fields(self) -> str:
+        if not (self.rejected or self.bench or self.visitor.has_policies):
+            return _as_the_lesson_has_them(self.lab, self.visitor.models)
         last = [run.setup for run in self.bench.runs] if self.bench else []
-        return self.rejected or SideBySideForm(self.user, self.lab, last=last)
+        return _drawn(self.rejected or SideBySideForm(self.visitor.user, self.lab, last=last))
+
+
+@lru_cache(maxsize=64)
+def _as_the_lesson_has_them(lab: Lab, models: tuple[Model, ...]) -> str:
+    """Drawing a form takes as long as the rest of the page, and most people are shown this one."""
+    return _drawn(SideBySideForm(None, lab, models=models))
+
+
+def _drawn(form: SideBySideForm) -> str:
+    return render_to_string("_fields.html", {"form": form, "quiet": True})

@@ -27,7 +27,11 @@ class Absent:
 
 def absent_model(user: User | None) -> Absent | None:
     """The first model this person may use that is not on the disk yet."""
-    for model in models_for(user):
+    return first_absent(models_for(user))
+
+
+def first_absent(models: list[Model]) -> Absent | None:
+    for model in models:
         if not model.is_present:
             download = Download.objects.filter(model=model.name).first()
             return Absent(model, download, queue.living_workers())
@@ -41,7 +45,7 @@ def request_pull(model: str) -> None:
         queue.enqueue("pull-model", model, lane="remote", urgency=queue.Urgency.PRESENTER)
 
 
-def pull_model(model: str) -> bool:
+def pull_model(model: str) -> None:
     from course.agent.embedded.download import pull
 
     download = Download.objects.filter(model=model)
@@ -61,4 +65,3 @@ def pull_model(model: str) -> bool:
     else:
         download.delete()
     publish(TOPIC)
-    return False

@@ -3,7 +3,6 @@
 import logging
 import math
 import time
-from dataclasses import asdict
 
 from django.db import Error
 from django.utils import timezone
@@ -11,6 +10,7 @@ from pydantic import TypeAdapter
 
 from course.agent import loop
 from course.agent.faults import ModelError
+from course.agent.state import State
 from course.lab.models import Run
 from course.lab.runs import store, unchanged
 from course.live.topics import publish
@@ -22,22 +22,27 @@ logger = logging.getLogger(__name__)
 REPLY = TypeAdapter(Reply)
 
 
-def take_step(run_id: str) -> bool:
+def carry_on(run_id: str) -> None:
+    """From wherever its row stands, until it ends or someone else writes to it."""
     unfinished = Run.objects.filter(id=int(run_id), outcome="")
     run = unfinished.select_related("stored", "trial__owner").first()
-    if run is None:
-        return False
+    if run and unchanged(run).update(asked_at=timezone.now()):
+        publish(run.trial.topic)
+        while store(run, _next_state(run), going_on=True) and not run.outcome:
+            pass
+
+
+def _next_state(run: Run) -> State:
     try:
-        state = loop.advance(run.state, _reply(run))
+        return loop.advance(run.state, _reply(run))
     except (ModelError, BudgetError) as fault:
-        state = loop.halt(run.state, fault)
+        return loop.halt(run.state, fault)
     except Error:
-        raise  # The job engine tries the step again.
+        raise  # The job engine tries again.
     except Exception as error:  # A bug in a scenario must end its run, not leave it spinning.
-        logger.exception("Run %s broke", run_id)
+        logger.exception("Run %s broke", run.id)
         message = f"The run broke ({type(error).__name__}). The server's log has the details."
-        state = loop.halt(run.state, ModelError(message))
-    return store(run, state) and state.verdict is None
+        return loop.halt(run.state, ModelError(message))
 
 
 def _reply(run: Run) -> Reply:
@@ -47,15 +52,15 @@ def _reply(run: Run) -> Reply:
     request, cap = loop.prepare(run.state), run.setup.caps.seconds
     deadline = time.monotonic() + (cap or math.inf) - run.seconds
 
-    def cancelled() -> bool:
+    def check_the_time() -> None:
         if time.monotonic() > deadline:
             raise ModelError(f"The run reached its cap of {cap} seconds.", "time")
+
+    def cancelled() -> bool:
+        check_the_time()
         return not unchanged(run).exists()
 
-    if cancelled():
-        raise ModelError("The run was cancelled.", "cancelled")
-    unchanged(run).update(asked_at=timezone.now())
-    publish(run.trial.topic)
+    check_the_time()
     reply = metered_call(run.trial.owner, run.setup.model, request, cancelled)
-    unchanged(run).update(reply=asdict(reply))
+    unchanged(run).update(reply=vars(reply) | {"calls": [vars(call) for call in reply.calls]})
     return reply

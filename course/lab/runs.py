@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from course.agent.faults import ModelError
 from course.agent.loop import halt
@@ -44,11 +45,14 @@ def launch(
 
 
 @transaction.atomic
-def store(run: Run, state: State) -> bool:
+def store(run: Run, state: State, *, going_on: bool = False) -> bool:
     """False if the run has moved on since it was read, in which case nothing is written."""
-    changes = {"revision": run.revision + 1, "reply": None, "asked_at": None, **_columns(state)}
+    asked_at = timezone.now() if going_on and not state.verdict else None
+    changes = {"revision": run.revision + 1, "reply": None, "asked_at": asked_at, **_columns(state)}
     if not unchanged(run).update(**changes):
         return False
+    if going_on:  # Without reading it all back.
+        vars(run).update(changes, state=state)
     StoredTranscript.objects.filter(id=run.stored_id).update(data=state.transcript.to_json())
     publish(run.trial.topic)
     if state.verdict:

@@ -99,7 +99,7 @@ class Exercise:
     task: Task | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lab:
     template: ClassVar = "lab"
     id: str

@@ -10,7 +10,7 @@ from django.utils.safestring import mark_safe
 
 from course.classroom.access import learner
 from course.exercises.sheet import sheet_for
-from course.lab.panel import Panel
+from course.lab.panel import Panel, Visitor
 from course.markup.lesson import Exercise, Lab, Lesson
 
 # Nothing in a lesson can forge one: its HTML loses comments, and all else is escaped.
@@ -21,13 +21,14 @@ def article(request: HttpRequest, lesson: Lesson) -> str:
     user = learner(request)
     pieces = list(_shared(lesson, bool(user and user.teaches), hasattr(request, "is_export")))
     exercises = {exercise.id: exercise for exercise in lesson.all(Exercise)}
+    visitor = Visitor(user)
     labs = {lab.id: lab for lab in lesson.all(Lab)}
     for place in range(1, len(pieces), 2):
         own: dict[str, object]
         if exercise := exercises.get(pieces[place]):
             template, own = "exercises/_sheet.html", {"sheet": sheet_for(request, exercise)}
         else:
-            template, own = "lab/_panel.html", {"panel": Panel(labs[pieces[place]], user)}
+            template, own = "lab/_panel.html", {"panel": Panel(labs[pieces[place]], visitor)}
         pieces[place] = render_to_string(template, {"lesson": lesson, **own}, request)
     return mark_safe("".join(pieces))
 

@@ -5,6 +5,17 @@ PAGES = (
     "/",
     "/start/",
     "/lessons/two-loads/",
+    "/lessons/recurrence/",
+    "/lessons/seeing-load/",
+    "/lessons/building-walls/",
+    "/lessons/self-observation/",
+    "/glossary/",
+    "/search/?q=cache",
+    "/classes/demo/thoughts/",
+    "/classes/demo/knowledge/",
+    "/thoughts/1/",
+    "/talks/check/",
+    "/join/",
     "/lessons/two-loads/talk/?step=5",
     "/lessons/two-loads/cockpit/?iteration=4",
     "/lessons/two-loads/beside/two-lines/",
@@ -33,6 +44,7 @@ WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 def test_pages_meet_wcag_and_never_scroll_sideways(new_page, site, scheme, width):
     page = new_page(width, color_scheme=scheme)
     site.run("demo", "--students", "4")
+    site.run("engine-audit")
     page.goto(site.owner_link())
     for address in PAGES:
         assert page.goto(address).ok, address

@@ -7,31 +7,13 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import uuid
 from contextlib import closing
 
 import httpx
-import psycopg
 import pytest
 
-from tests.support.needs import require
-from tests.support.site import LEANWALL, Site, wait_until
-
-PAIR = {"arm_1": "crowded", "arm_2": "lean", "seed": 1, "pages": 3}
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database(request):
-    if request.param == "sqlite":
-        yield {}
-        return
-    server = os.environ.get("LEANWALL_TEST_POSTGRES")
-    require(server, "needs PostgreSQL; set LEANWALL_TEST_POSTGRES to a server's address")
-    name = f"test_{uuid.uuid4().hex}"
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        yield {"LEANWALL_DATABASE_URL": f"{server}/{name}", "LEANWALL_SECRET_KEY": "placeholder"}
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+from tests.support.runs import stall_after_two
+from tests.support.site import LEANWALL, PAIR, Site, wait_until
 
 
 def is_alive(pid):
@@ -39,16 +21,9 @@ def is_alive(pid):
     return state.stdout.strip()[:1] not in ("", "Z")
 
 
-def test_a_killed_worker_is_replaced_and_repeats_no_answered_call(tmp_path, provider, database):
-    answer = provider.behaviour
-
-    def stall_after_two(body):
-        if len(provider.received) == 2:
-            provider.open.clear()
-        return answer(body)
-
-    provider.behaviour = stall_after_two
-    with Site(tmp_path, database) as site:
+def test_a_killed_worker_is_replaced_and_repeats_no_answered_call(tmp_path, provider):
+    stall_after_two(provider)
+    with Site(tmp_path) as site:
         client = site.client()
         client.post("/labs/venue-pair/start/", data=PAIR)
         wait_until(lambda: len(provider.received) == 4, 60)

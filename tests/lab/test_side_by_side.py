@@ -6,7 +6,7 @@ from course.agent.embedded import download
 from course.jobs.models import Job
 from course.lab.models import Run, Trial
 from course.lab.pulling import pull_model
-from course.lab.running import take_step
+from course.lab.running import carry_on
 from course.wall.transcript import Reply
 from tests.support.hub import Hub
 from tests.support.provider import KEY, Fault
@@ -37,7 +37,7 @@ def test_cancelling_needs_no_worker_and_no_call_is_made_after_it(client, provide
     start(client)
     client.post(f"/trials/{Trial.objects.get().id}/cancel/")
     assert not Job.objects.exists()
-    assert not take_step(str(Run.objects.first().id))
+    carry_on(str(Run.objects.first().id))
     assert [run.outcome for run in Run.objects.all()] == ["cancelled", "cancelled"]
     assert not provider.received
 

@@ -4,7 +4,8 @@ import pytest
 
 from course.jobs.models import Job
 from course.lab.models import Run, Trial
-from course.lab.running import take_step
+from course.lab.running import carry_on
+from tests.support.provider import Fault, call
 from tests.support.runs import work_off_the_queue
 
 NEW = "/lab/trial/venue/"
@@ -40,13 +41,14 @@ def test_a_trial_reports_rates_and_downloads_and_every_cell_opens_its_run(client
 
 def test_a_cancelled_trial_resumes_without_repeating_a_call(client, provider):
     address = client.post(NEW, PLAN | {"n": 3}).url
-    take_step(str(Run.objects.first().id))
+    provider.script = [call("search_venues", city="Molde", capacity=30), Fault(401)]
+    carry_on(str(Run.objects.first().id))
     assert "Resume" in client.post(f"{address}cancel/", follow=True).text
     for _ in range(2):
         client.post(f"{address}resume/")
     assert Job.objects.count() == 6
     work_off_the_queue()
-    assert len(provider.received) == 6 * 4
+    assert len(provider.received) == 6 * 4 + 1  # The refused call is the only one made twice.
     assert {run.outcome for run in Run.objects.all()} == {"passed", "failed"}
 
 

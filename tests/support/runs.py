@@ -1,12 +1,13 @@
 """Driving the agent loop by hand."""
 
+import itertools
 import json
 
 from course.agent import loop
 from course.agent.models import Model
 from course.agent.state import Arm, Setup
 from course.jobs.models import Job
-from course.lab.running import take_step
+from course.lab.running import carry_on
 from course.scenarios import scenario_named
 from course.wall.policy import Policy
 from course.wall.transcript import Call, Reply
@@ -36,6 +37,17 @@ def venue_that(state, *, accessible):
 def work_off_the_queue():
     """What the worker does, in this process."""
     for job in Job.objects.filter(name="run").order_by("priority", "id"):
-        while take_step(job.subject):
-            pass
+        carry_on(job.subject)
         job.delete()
+
+
+def stall_after_two(provider):
+    """A pair of runs then hangs on its second calls, until `provider.open` is set."""
+    answer, numbers = provider.behaviour, itertools.count(1)
+
+    def behaviour(body):
+        if next(numbers) == 2:
+            provider.open.clear()
+        return answer(body)
+
+    provider.behaviour = behaviour

@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 
 LEANWALL = (sys.executable, "-m", "course")
+PAIR = {"arm_1": "crowded", "arm_2": "lean", "seed": 1, "pages": 3}
 
 
 def wait_until(condition, seconds=30):
@@ -23,11 +24,19 @@ def wait_until(condition, seconds=30):
     return result
 
 
+def iterations_of(client):
+    """Of each of this person's runs that reached a verdict."""
+    runs = client.get("/my-work.json").json()["transcripts"]
+    judged = (run for run in runs if run["verdict"]["outcome"] in ("passed", "failed"))
+    return [len(run["iterations"]) for run in judged]
+
+
 class Site:
     def __init__(self, folder, environment=None, command=LEANWALL, options=()):
         self.folder, self.command, self.options = Path(folder), command, options
         self.environment = {**os.environ, "LEANWALL_DATA": str(self.folder / "data")}
         self.environment |= environment or {}
+        self.folder.mkdir(exist_ok=True)
         self.log = self.folder / "serve.log"
         self.port = 0
 
@@ -58,6 +67,20 @@ class Site:
         yield
         self.__enter__()
         self.url = url
+
+    @contextmanager
+    def worker(self, name):
+        """With a data folder of its own, as on another machine."""
+        own = self.environment | {"LEANWALL_DATA": str(self.folder / name)}
+        with subprocess.Popen([*self.command, "worker"], env=own) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    @property
+    def health(self):
+        return httpx.get(f"{self.url}/healthz", timeout=30).json()
 
     def _address_or_death(self):
         assert self.process.poll() is None, self.log.read_text()

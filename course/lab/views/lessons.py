@@ -12,13 +12,13 @@ from course.classroom.access import SignedInRequest, learner, signed_in
 from course.errors import BadInputError
 from course.lab import runs
 from course.lab.forms import SideBySideForm
-from course.lab.panel import Panel
+from course.lab.panel import Panel, Visitor
 from course.markup.lesson import Lab, Lesson
 
 
 def panel(request: HttpRequest, lab_id: str) -> HttpResponse:
     lesson, lab = activity_or_404(request, Lab, lab_id)
-    return _show(request, lesson, Panel(lab, learner(request)))
+    return _show(request, lesson, Panel(lab, Visitor(learner(request))))
 
 
 @require_POST
@@ -27,13 +27,13 @@ def start(request: SignedInRequest, lab_id: str) -> HttpResponse:
     lesson, lab = activity_or_404(request, Lab, lab_id)
     form = SideBySideForm(request.user, lab, request.POST)
     if form.is_valid():
-        if earlier := Panel(lab, request.user).bench:
+        if earlier := Panel(lab, Visitor(request.user)).bench:
             runs.cancel(earlier.trial)  # Out of sight, it would only hold up the queue.
         try:
             runs.launch(request.user, [loop.start(setup) for setup in form.setups()], lab_id=lab.id)
         except BadInputError as error:
             form.add_error(None, str(error))
-    return _show(request, lesson, Panel(lab, request.user, form if form.errors else None))
+    return _show(request, lesson, Panel(lab, Visitor(request.user), form if form.errors else None))
 
 
 def _show(request: HttpRequest, lesson: Lesson, shown: Panel) -> HttpResponse:
