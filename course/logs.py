@@ -1,8 +1,8 @@
 """Log lines that say where something broke, and never what anybody wrote."""
 
 import logging
+import os
 import traceback
-from typing import Any
 
 from django.db import Error, InterfaceError, OperationalError
 
@@ -24,10 +24,12 @@ class Discreet(logging.Formatter):
             lines += self._of(error)
         return "\n".join(lines)
 
-    def _of(self, error: Any) -> list[str]:
+    def _of(self, error: BaseException) -> list[str]:
         if is_outage(error):
             return [cause_of(error)]
-        frames = "".join(traceback.format_tb(error.__traceback__))
+        stack = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in stack[:-1] if f"{os.sep}django{os.sep}" not in frame.filename]
+        frames = "".join(traceback.format_list([*own, *stack[-1:]]))
         return [f"Traceback (most recent call last):\n{frames}{type(error).__name__}"]
 
 

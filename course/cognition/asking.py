@@ -117,11 +117,11 @@ def _thought(thought: Thought) -> Block:
 
 
 def _subject(lead: Lead) -> Iterator[Block]:
-    """Themes go without their question unless a verdict is wanted: a model would only repeat it."""
+    """As little as will do: given the question or the answer, a small model only repeats it."""
     prompt, answer = lead.subject.prompt, lead.subject.answer
     if prompt and (lead.may_be_sound or not lead.is_theme):
         yield Block("prompt", "user", f"Question: {shorten(prompt, 500)}", title="The question")
-    if answer and (lead.may_be_sound or not lead.is_theme):
+    if answer and lead.may_be_sound:
         text = f"The teacher's answer: {shorten(answer, 700)}"
         yield Block("answer", "user", text, title="The worked answer")
     yield Block("fact", "user", lead.fact, title="What code counted")

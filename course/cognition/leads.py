@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from course.cognition.entries import EVIDENCE, Entry, Subject, digest
@@ -67,11 +67,16 @@ def _commonest_fault(subject: Subject, entries: list[Entry]) -> Iterator[Lead]:
                 Type.PATTERN,
                 f"fault:{digest(subject.id)}:{digest(fault)}",
                 subject,
-                f"In {subject.title}, {count} of {heads} {noun} {fault}.",
-                [entry for entry in entries if entry.faults.get(fault)],
+                f"In {subject.title}, {count} of {heads} {noun} {fault.replace('.”', '”')}.",
+                [_showing(fault, entry) for entry in entries if entry.faults.get(fault)],
                 "A likely reason is that" if noun == "runs" else "They seem to believe that",
                 weight=1 + count / heads,
             )
+
+
+def _showing(fault: str, entry: Entry) -> Entry:
+    """A student's other mistakes are extraneous to this one."""
+    return replace(entry, text=f"A student {fault}") if entry.kind == "submission" else entry
 
 
 def _themes(subject: Subject, entries: list[Entry]) -> Iterator[Lead]:

@@ -140,7 +140,7 @@ def _answers(exercise: Exercise, random: Random, is_confused: bool) -> Json | No
             key = kinds.sort_key(exercise)
             return {
                 "marks": {
-                    text: load if random.random() < 0.75 else "needed" for text, load in key.items()
+                    text: load if random.random() < 0.9 else "needed" for text, load in key.items()
                 }
             }
     return None  # A challenge is checked by real runs, and none is ever made up.

@@ -1,5 +1,5 @@
 from django.db import Error
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
@@ -9,7 +9,7 @@ from course.classroom.access import learner
 from course.classroom.models import User
 from course.cockpit.comparison import Side, compare
 from course.cockpit.picture import Picture
-from course.cognition.models import Thought
+from course.cognition.models import Thought, Type
 from course.exercises.models import Submission
 from course.exercises.standing import own_standings
 from course.jobs.queue import living_workers, unfinished_jobs
@@ -60,7 +60,9 @@ def _talks_for(user: User) -> dict[str, object]:
 def _recent_thoughts(user: User) -> QuerySet[Thought]:
     own = Thought.objects.filter(Q(cohort__in=user.taught) | Q(cohort=None), mark="")
     news = own.exclude(signature="audit:steady").select_related("cohort")
-    return news.order_by("-seen_at")[:RECENT_THOUGHTS]
+    return news.order_by(Case(When(type=Type.PATTERN, then=0), default=1), "-seen_at")[
+        :RECENT_THOUGHTS
+    ]
 
 
 def start_here(request: HttpRequest) -> HttpResponse:

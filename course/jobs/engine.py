@@ -85,7 +85,7 @@ def _launch(worker: str) -> None:
     )
     DBOS.launch()
     for lane, width in LANES.items():
-        DBOS.register_queue(lane, worker_concurrency=width, polling_interval_sec=POLL_SECONDS * 2)
+        DBOS.register_queue(lane, worker_concurrency=width, polling_interval_sec=0.5)
     every = f"*/{routines.tick_seconds()} * * * * *"
     DBOS.apply_schedules([{"schedule_name": "tick", "workflow_fn": _tick, "schedule": every}])
 
@@ -175,7 +175,8 @@ def _step(job_id: int) -> None:
             Job.objects.filter(id=job_id).update(started=True)
             import_string(settings.JOBS[job.name])(job.subject)
             job.delete()
-            DBOS.wake_queue(job.lane)
+            # Once DBOS has freed this job's place, so that the next need not wait for a poll.
+            threading.Timer(0.03, DBOS.wake_queue, [job.lane]).start()
     except Error:
         connection.close()  # So that the retry connects afresh.
         raise

@@ -20,6 +20,7 @@ CHARACTERS_IN_A_LINE = 62
 CHARACTERS_IN_A_CODE_LINE = 72
 TURN_LINES_ON_A_SLIDE = 20
 CHARACTERS_IN_A_TURN_LINE = 45
+CHARACTERS_IN_A_SPOKEN_LINE = 52
 
 Item = TypeVar("Item")
 
@@ -55,9 +56,13 @@ def turns(conversation: Sequence[Turn]) -> list[tuple[NumberedTurn, ...]]:
     for turn in conversation:
         spoken += turn.role != "note"
         numbered += [NumberedTurn(piece, spoken) for piece in _split_turn(turn)]
-    return list(
-        _pack(numbered, lambda n: _turn_lines(n.turn.text) + 0.55, TURN_LINES_ON_A_SLIDE)
-    ) or [()]
+    *pages, last = list(_pack(numbered, _turn_lines, TURN_LINES_ON_A_SLIDE)) or [()]
+    # A note alone on a slide has nothing to point at, so it takes the turn before it along.
+    if pages and len(pages[-1]) > 1 and last[0].turn.role == "note":
+        together = (pages[-1][-1], *last)
+        if sum(map(_turn_lines, together)) <= TURN_LINES_ON_A_SLIDE:
+            pages[-1], last = pages[-1][:-1], together
+    return [*pages, last]
 
 
 def _pack(
@@ -105,6 +110,8 @@ def _passage_lines(passage: Passage) -> float:
 def _part_lines(passage: Passage, html: str) -> float:
     if passage.kind == "figure" and "<img" in html:
         return 9
+    if passage.kind == "figure":
+        return 4
     if passage.kind == "table":
         cells = re.split(r"</t[dh]>", html)[:-1] or [html]
         return 0.7 + max(_lines(_text(c), CHARACTERS_IN_A_LINE // len(cells)) for c in cells)
@@ -124,8 +131,11 @@ def _lines(text: str, width: int) -> int:
     return sum(max(1, ceil(len(line) / max(width, 1))) for line in text.split("\n"))
 
 
-def _turn_lines(text: str) -> int:
-    return _lines(text, CHARACTERS_IN_A_TURN_LINE)
+def _turn_lines(numbered: NumberedTurn) -> float:
+    turn = numbered.turn
+    is_code = turn.role in ("tool_use", "tool_result")
+    lines = _lines(turn.text, CHARACTERS_IN_A_TURN_LINE if is_code else CHARACTERS_IN_A_SPOKEN_LINE)
+    return max(lines, 1.7 if turn.tokens else 1) + (0.55 if is_code else 0.35)
 
 
 def _split_turn(turn: Turn) -> Iterator[Turn]:

@@ -18,6 +18,7 @@ _CLEANER = nh3.Cleaner(
         "math": {"display"},
         "mo": {"stretchy", "fence", "form"},
         "mi": {"mathvariant"},
+        "mspace": {"width"},
         "pre": {"tabindex"},
         "table": {"tabindex"},
         **{f"h{level}": {"id"} for level in range(3, 7)},

@@ -96,7 +96,8 @@ def _slides_for(element: Element, heading: str) -> Iterator[Slide]:
             if element.beside:
                 yield Slide("comparison", "The last wall of each, to one scale", element)
         case Exercise() | Lab():
-            yield from _led_up_to(element, paging.LINES_IN_A_BOX - 2)
+            options = 6 if isinstance(element, Exercise) and element.choices else 0
+            yield from _led_up_to(element, paging.LINES_IN_A_BOX - 2 - options)
             if isinstance(element, Lab):
                 yield Slide("runs", element.title, element)
         case Instrument():

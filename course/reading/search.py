@@ -11,6 +11,7 @@ from course.markup.sanitise import text_of
 MOST_WORDS, MOST_HITS = 8, 30
 BEFORE, AFTER = 80, 180
 HEADING_WEIGHT = 10
+FOOTNOTE_MARK = re.compile(r'<sup class="footnote-ref">.*?</sup>')
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def _texts(lesson: Lesson) -> list[tuple[Section, str]]:
 
 def _words(element: Element) -> Iterator[str]:
     if isinstance(element, Passage):
-        yield text_of(element.html)
+        yield text_of(FOOTNOTE_MARK.sub("", element.html))
     elif isinstance(element, Conversation):
         yield from (element.title, *(turn.text for turn in element.turns))
     elif not isinstance(element, Notes):
