@@ -10,7 +10,7 @@ from course.startup import open_database
 
 if __name__ == "__main__":
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "course.settings")
-    os.environ.setdefault("LEANWALL_DEBUG", "1")
     if sys.argv[1:2] == ["runserver"]:
+        os.environ.setdefault("LEANWALL_DEBUG", "1")
         open_database()
     execute_from_command_line(sys.argv)

@@ -27,6 +27,9 @@ def compressed_folders() -> dict[str, Path]:
     digest = hashlib.sha256(b"".join(f.name.encode() + f.read_bytes() for f in files)).hexdigest()
     target = data_file(f"static-{digest[:12]}")
     if not target.exists():
+        for older in target.parent.glob("static-*"):
+            if older != target:  # Another process may just have made it.
+                shutil.rmtree(older, ignore_errors=True)
         with suppress(OSError), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             for prefix, folder in folders().items():
                 shutil.copytree(folder, Path(scratch, prefix))

@@ -40,7 +40,7 @@ def test_the_authoring_examples_lint_clean(tmp_path):
 def test_every_public_name_rule_and_command_is_documented():
     names = [*leanwall.__all__, *(set(Policy.model_fields) - {"name"})]
     assert [name for name in names if f"`{name}`" not in read("walls.md")] == []
-    assert [name for name in COMMANDS if f"| `{name}" not in read("running.md")] == []
+    assert [name for name in COMMANDS if f" `{name}" not in read("running.md")] == []
 
 
 def test_the_command_reference_is_current():

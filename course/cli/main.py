@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from types import ModuleType
 from typing import NoReturn
 
@@ -56,6 +57,8 @@ def build_parser() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):  # A terminal may not be able to show every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
     try:
         status: int = arguments.run(arguments)
@@ -64,4 +67,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, BadInputError) else 1
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception as error:
+        from course.logs import cause_of, is_outage
+
+        if not is_outage(error):
+            raise
+        print(f"leanwall: Cannot use the database: {cause_of(error)}.", file=sys.stderr)
+        return 1
     return status

@@ -1,7 +1,7 @@
 """A class's knowledge base, read afresh from the other apps' rows, with names taken out."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from django.db.models import F
@@ -76,6 +76,16 @@ def address_of(key: str, cohort: Cohort) -> str:
     if route := (routes | {"poll": "review", "question": "review"}).get(kind):
         return reverse(route, args=[id])
     return reverse("knowledge", args=[cohort.slug])
+
+
+def are_all_there(keys: Iterable[str]) -> bool:
+    """False once the student who wrote one of them has been erased."""
+    tables: dict[str, type[Submission | Question]] = {
+        "submission": Submission,
+        "question": Question,
+    }
+    found = ((tables.get(key.partition(":")[0]), key.rpartition(":")[2]) for key in keys)
+    return all(table.objects.filter(pk=id).exists() for table, id in found if table)
 
 
 def digest(text: str) -> str:

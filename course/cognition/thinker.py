@@ -13,7 +13,7 @@ from course.agent.models import Model
 from course.classroom.models import Cohort
 from course.cockpit.models import StoredTranscript
 from course.cognition import asking, chain
-from course.cognition.entries import Entry
+from course.cognition.entries import Entry, are_all_there
 from course.cognition.leads import Lead
 from course.cognition.models import Cycle, Look, Mark, Notebook, Task, Thought
 from course.errors import LeanwallError
@@ -79,6 +79,10 @@ class Thinker:
     def _keep(self, lead: Lead, model: Model, iteration: Iteration, reply: Reply) -> None:
         wall = iteration.wall
         blocks = [item.block for item in wall.placements] + [item.block for item in wall.left_out]
+        if not are_all_there(block.id for block in blocks):
+            raise LeanwallError(
+                "A student was erased in the middle of it, so its wall was not kept."
+            )
         transcript = Transcript(
             f"{self.cycle.get_task_display()}: {lead.subject.title}",
             Origin("live", model.title, date.today().isoformat()),

@@ -54,7 +54,7 @@ def present(page):
     page.reload()
     expect(page.locator(".turn:visible")).to_have_count(2)
     page.keyboard.press("s")
-    expect(page.get_by_text("So far we have priced the conversation")).to_be_visible()
+    expect(page.get_by_text("is what the booking really depends on")).to_be_visible()
     page.get_by_role("link", name="Read", exact=True).click()
 
 
@@ -92,15 +92,15 @@ def fill_in_the_worksheet(page):
 
 
 def run_the_agent(page, provider):
-    bench = page.locator("#venue-pair .bench")
+    lab, bench = page.locator("#venue-pair"), page.locator("#venue-pair .bench")
     provider.open.clear()
-    page.get_by_role("button", name="Run both").click()
+    lab.get_by_role("button", name="Run both").click()
     expect(bench.get_by_label("The model is reading")).to_have_count(2)
     page.get_by_role("button", name="Cancel").click()
     expect(bench.locator(".verdict.cancelled")).to_have_count(2)
 
-    page.get_by_label("Seed", exact=True).fill("7")
-    page.get_by_role("button", name="Run both").click()
+    lab.get_by_label("Seed", exact=True).fill("7")
+    lab.get_by_role("button", name="Run both").click()
     expect(bench.get_by_label("The model is reading")).to_have_count(2)
     wait_until(lambda: provider.received)
     page.reload()

@@ -21,7 +21,9 @@ def rows_in(backup):
         database.row_factory = lambda cursor, row: dict(sqlite3.Row(cursor, row))
         tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         return {
-            name: sorted(sorted(row.items()) for row in database.execute(f"SELECT * FROM {name}"))
+            name: sorted(
+                str(sorted(row.items())) for row in database.execute(f"SELECT * FROM {name}")
+            )
             for name in (table["name"] for table in tables)
             if name not in BOOKKEEPING
         }

@@ -1,4 +1,5 @@
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -48,3 +49,9 @@ def test_a_file_that_is_no_backup_is_neither_restored_nor_overwritten(
         leanwall(*command)[0] for command in (("backup", notes), ("restore", notes, "--force"))
     ] == [2, 2]
     assert (data.read_text(), notes.read_text()) == ("data", "notes")
+
+
+def test_a_terminal_that_lacks_a_letter_still_gets_the_roster(tmp_path):
+    site = Site(tmp_path, {"PYTHONIOENCODING": "ascii"})
+    command = [*site.command, "roster", ROSTER, "--dry-run"]
+    assert b"\\xc5se Eksempel" in subprocess.check_output(command, env=site.environment)

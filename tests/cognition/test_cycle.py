@@ -5,6 +5,7 @@ from course.classroom.models import User
 from course.cognition import files
 from course.cognition.models import Look, Notebook, Thought
 from course.exercises.models import Submission
+from course.wall.transcript import Reply
 from tests.support.classes import hand_in, person
 from tests.support.provider import Fault, say
 from tests.support.talks import give_talk
@@ -176,6 +177,15 @@ def test_erasing_a_student_clears_their_words_from_walls_and_files(
     assert len(thought.cites) == 3
     page = room.instructor.get(thought.looks.get().stored.get_absolute_url()).text
     assert "Its window overflowed." in page
+
+
+def test_a_wall_is_not_kept_if_its_author_was_erased_during_the_call(mind, room, monkeypatch):
+    def erase_and_answer(*call):
+        room.student.user.delete()
+        return Reply(mind.reply()["content"])
+
+    monkeypatch.setattr("course.cognition.thinker.metered_call", erase_and_answer)
+    assert (mind.think().status, Look.objects.count()) == ("failed", 0)
 
 
 def test_the_files_are_rewritten_from_the_database(mind):

@@ -76,7 +76,7 @@ def test_a_lesson_can_name_its_own_policies_and_settings(client, provider, cours
         "# A\n/// lab\n    id: own\n    scenario: venue\n    arms: [tight]\n    seed: 8\n"
         "    dials: {pages: 5}\n    policies:\n      tight: {budget: 700}\n///\n"
     )
-    form = client.get("/lessons/a/").context["sections"][0][1][0][1].form
+    form = client.get("/lessons/a/").context["form"]
     client.post("/labs/own/start/", {field.name: field.initial or "" for field in form})
     setup = Run.objects.get().setup
     assert (setup.arm.policy.budget, setup.seed, setup.dials) == (700, 8, {"pages": 5})

@@ -42,7 +42,8 @@ def test_a_trial_reports_rates_and_downloads_and_every_cell_opens_its_run(client
 def test_a_cancelled_trial_resumes_without_repeating_a_call(client, provider):
     address = client.post(NEW, PLAN | {"n": 3}).url
     provider.script = [call("search_venues", city="Molde", capacity=30), Fault(401)]
-    carry_on(str(Run.objects.first().id))
+    carry_on((job := Job.objects.first()).subject)
+    job.delete()
     assert "Resume" in client.post(f"{address}cancel/", follow=True).text
     for _ in range(2):
         client.post(f"{address}resume/")
