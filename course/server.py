@@ -1,6 +1,7 @@
 """The web process: its socket, uvicorn, and the worker it keeps alive."""
 
 import errno
+import gc
 import ipaddress
 import signal
 import socket
@@ -8,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 
 import uvicorn
 from django.conf import settings
@@ -65,6 +67,11 @@ def last_address() -> str:
 
 
 class _Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        import_module(settings.ROOT_URLCONF)
+        gc.freeze()  # A full collection of all that is imported would hold up a step of a talk.
+        await super().startup(sockets)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         from course.live.hub import HUB
 
@@ -74,6 +81,8 @@ class _Server(uvicorn.Server):
 
 def serve(listener: socket.socket) -> None:
     _allow_many_open_files()
+    # A thread gives way at each query, and by default waits 5 ms for its turn to come back.
+    sys.setswitchinterval(0.0005)
     options = uvicorn.Config(
         "course.asgi:application",
         lifespan="off",

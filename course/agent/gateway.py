@@ -1,6 +1,7 @@
 """The one way to a model, hosted or embedded. Every call goes through litellm, unchanged."""
 
 import asyncio
+import gc
 import json
 import logging
 import os
@@ -172,4 +173,5 @@ def _litellm() -> Any:
     litellm.suppress_debug_info = True  # It would print into our JSON.
     litellm.drop_params = litellm.modify_params = False
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+    gc.freeze()  # Or each full collection walks all of it again, and stalls every run.
     return litellm

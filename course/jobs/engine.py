@@ -164,8 +164,6 @@ def _job(job_id: int) -> None:
     except Exception:
         _stranded.add(job_id)
         raise
-    finally:
-        connection.close()
 
 
 @DBOS.step(name="leanwall.step", retries_allowed=True, max_attempts=10_000, max_interval_seconds=10)
