@@ -73,10 +73,12 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        from course import pools
         from course.live.hub import HUB
 
         HUB.close()  # Streams never end by themselves, and uvicorn would wait for them.
         await super().shutdown(sockets)
+        await pools.finish()
 
 
 def serve(listener: socket.socket) -> None:
@@ -90,6 +92,7 @@ def serve(listener: socket.socket) -> None:
         log_level="warning",
         access_log=False,  # Addresses can hold sign-in tokens.
         timeout_graceful_shutdown=2,
+        timeout_keep_alive=75,  # Or an autosave can meet a connection just as it is closed.
     )
     # uvicorn raises the signal again once it has stopped. This makes both kinds end cleanly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -27,21 +27,25 @@ def content_security_policy(get_response: Handler) -> Handler:
     return middleware
 
 
+def size_limit(path: str) -> int:
+    return LARGEST_FORM + (LARGEST if path == reverse("import") else 0)
+
+
 def limit_size(get_response: Handler) -> Handler:
     """Refuses a large request from its header, before any of it is read."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > LARGEST_FORM:
-            is_log = request.path == reverse("import")
-            if int(length) > is_log * LARGEST + LARGEST_FORM:
-                reason = TOO_LARGE if is_log else "It is over the limit of 2.5 MB. Shorten it."
-                return render(
-                    None,
-                    "home/fault.html",
-                    {"title": "That was too large", "reason": reason},
-                    status=413,
-                )
+        if length.isdecimal() and int(length) > (limit := size_limit(request.path)):
+            reason = (
+                TOO_LARGE if limit > LARGEST_FORM else "It is over the limit of 2.5 MB. Shorten it."
+            )
+            return render(
+                None,
+                "home/fault.html",
+                {"title": "That was too large", "reason": reason},
+                status=413,
+            )
         return get_response(request)
 
     return middleware

@@ -4,10 +4,11 @@ import os
 import pty
 import re
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import httpx
 import pytest
@@ -50,6 +51,17 @@ def test_ctrl_c_ends_open_streams_and_leaves_no_child(tmp_path, provider):
             assert ticket in stream.read().decode()
         assert site.process.wait(10) == 0
         assert not is_alive(worker)
+
+
+def test_stalled_uploads_hold_up_neither_pages_nor_ctrl_c(tmp_path):
+    start = b"POST /accounts/login/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n"
+    form = b"Content-Type: application/x-www-form-urlencoded\r\nCookie: csrftoken=" + b"a" * 32
+    with ExitStack() as phones, Site(tmp_path, options=["--no-worker"]) as site:
+        for _ in range(8):
+            phone = phones.enter_context(socket.create_connection(("127.0.0.1", site.port)))
+            phone.sendall(start + form + b"\r\n\r\nlogin=")
+        assert httpx.get(f"{site.url}/glossary/", timeout=20).status_code == 200
+    assert site.process.returncode == 0
 
 
 def test_the_worker_does_not_outlive_a_killed_server(tmp_path):
