@@ -61,14 +61,12 @@ def test_every_kind_of_exercise_is_done_by_keyboard_on_a_phone(new_page, sign_up
     for lesson, id, key in exercises:
         page.goto("about:blank")
         page.goto(f"/lessons/{lesson}/#{id}")
-        for target, press in (
-            (":is(textarea, select, [type=radio])", key),
-            ("[name=submit]", "Enter"),
-        ):
-            for _ in range(60):
-                if page.locator(f"#{id} {target}:focus").count():
-                    break
-                page.keyboard.press("Tab")
-            page.keyboard.press(press)
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if page.locator(f"#{id} [name=submit]:focus").count():
+                break
+            if page.locator(f"#{id} :is(textarea, [name=policy], [type=radio]):focus").count():
+                page.keyboard.press(key)
+        page.keyboard.press("Enter")
         expect(page.locator(f"#{id}-receipt")).to_contain_text("Submitted")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360

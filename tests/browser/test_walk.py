@@ -36,7 +36,7 @@ def land(page):
 
 
 def read(page):
-    page.get_by_role("link", name="Cognitive Load: The Two Loads").click()
+    page.get_by_role("link", name="Cognitive Load: The Two Loads").first.click()
     expect(page.locator(".conversation")).to_have_count(4)
     expect(page.locator(".heading")).to_contain_text("30 minutes")
     page.get_by_role("link", name="Read the two side by side").first.click()
