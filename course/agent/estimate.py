@@ -11,7 +11,7 @@ from course.wall.turns import Price
 from course.wording import counted
 
 WRITTEN_PER_ITERATION = 60
-# The embedded model on two cores, in counted tokens. See docs/results.md.
+# The embedded model on two cores, in counted tokens. See docs/performance.md.
 READ_PER_SECOND = 22
 SECONDS_TO_WRITE = 4
 SECONDS_A_HOSTED_CALL = 3  # An assumption, and said to be one wherever it is shown.

@@ -99,6 +99,8 @@ def _read(response: Any, model: Model, request: Request, seconds: float) -> Repl
     if not response.choices:
         raise ModelError(f"{model.title} sent an empty reply. Try again.")
     raw = json.loads(redact(response.model_dump_json(exclude_none=True, warnings=False)))
+    if model.file:  # llama.cpp names it by its path, which is the server's own business.
+        raw["model"] = model.title
     message, usage = raw["choices"][0]["message"], raw.get("usage", {})
     calls = (
         (call.get("function", {}), call.get("id", "")) for call in message.get("tool_calls", ())

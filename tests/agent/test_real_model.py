@@ -46,6 +46,7 @@ def test_a_run_reaches_a_verdict():
     assert state.verdict.outcome in ("passed", "failed"), state.verdict.reason
     first = state.transcript.iterations[0]
     assert first.reply.prompt_tokens >= first.wall.tokens
+    assert first.reply.raw["model"] == MODEL.title
 
 
 def test_a_wall_larger_than_the_window_is_an_error_that_says_so():

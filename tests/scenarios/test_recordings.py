@@ -12,6 +12,7 @@ def test_a_recording_says_what_it_is_and_holds_the_requests_that_were_sent(name)
     assert transcript.origin.date
     for iteration in transcript.iterations:
         assert iteration.request.digest == iteration.reply.request_digest
+        assert iteration.reply.raw["model"] == transcript.origin.model
 
 
 @pytest.mark.parametrize("name", recordings())
