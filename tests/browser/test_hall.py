@@ -80,3 +80,7 @@ def test_a_poll_a_restart_and_the_rooms_experiment(site, new_page):
     console.on("dialog", lambda dialog: dialog.accept())
     console.get_by_role("button", name="End", exact=True).click()
     expect(second.get_by_text("The talk has ended")).to_be_visible()
+    # Every device leaves by itself. Closing one in the middle of that can hang the browser.
+    for page in (console, projector, *students):
+        page.wait_for_url("**/review/")
+    projector.close()
