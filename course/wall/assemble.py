@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from course.wall import budget, selection
-from course.wall.blocks import Block, Omission, Wall
+from course.wall.blocks import Block, Wall
 from course.wall.policy import Policy
-from course.wall.slots import Slot, exchanges, matches, omit_together
+from course.wall.slots import Slot, date, exchanges, into_wall, matches, omit_together
 from course.wall.tokens import Counter, count_tokens
 
 # What changes least stands first, so that a prompt cache can keep it. History is 4, copies 5.
@@ -40,25 +40,22 @@ def assemble(
         for block in blocks
         if not block.agent or block.agent == agent
     ]
-    history = exchanges(slots)
+    date(slots)
 
     render(slots, policy, edits)
     refuse(slots, policy)
+    on_offer = [slot for slot in slots if not slot.age]
     if policy.frozen and first_wall:
-        selection.reuse(slots, first_wall)
+        selection.reuse(on_offer, first_wall)
     else:
-        selection.choose_reading(slots, policy, task)
-    selection.choose_tools(slots, policy, task)
-    age(history, policy)
+        selection.choose_reading(on_offer, policy, task)
+    selection.choose_tools(on_offer, policy, task)
+    age(slots, policy)
     slots += list(closing(slots, policy))
-    budget.fit(slots, history, policy.limit, count)
+    budget.fit(slots, policy.limit, count)
 
     slots.sort(key=lambda slot: 5 if slot.repeated else POSITION.get(slot.block.kind, 4))
-    return Wall(
-        placements=tuple(slot.placement() for slot in slots if slot.admitted),
-        left_out=tuple(Omission(slot.block, slot.reason) for slot in slots if not slot.admitted),
-        wants_summaries=tuple(slot.block.id for slot in slots if slot.wants_summary),
-    )
+    return into_wall(slots)
 
 
 def is_pinned(block: Block, policy: Policy) -> bool:
@@ -91,13 +88,14 @@ def refuse(slots: list[Slot], policy: Policy) -> None:
             withdraw(slot, "never admitted")
 
 
-def age(history: list[list[Slot]], policy: Policy) -> None:
+def age(slots: list[Slot], policy: Policy) -> None:
     """Old results are masked, and older exchanges leave altogether."""
-    for iterations_ago, exchange in enumerate(reversed(history), 1):
+    has_rules = policy.never or policy.mask_after is not None or policy.keep_last is not None
+    for exchange in exchanges(slots) if has_rules else ():
+        iterations_ago = exchange[0].age
         spent = policy.mask_after is not None and iterations_ago > policy.mask_after
         refused = False
         for slot in exchange:
-            slot.relevance = 1 / iterations_ago
             refused = refused or not slot.admitted
             slot.admitted = True  # An exchange leaves whole, below, or not at all.
             if spent and slot.block.kind == "result" and not slot.pinned:
@@ -115,11 +113,13 @@ def closing(slots: list[Slot], policy: Policy) -> Iterator[Slot]:
         if not slot.admitted or slot.rendering == "masked" or block.kind in ("tool", "call", "cue"):
             continue
         if matches(block, policy.place_last):
-            yield replace(slot, repeated=True, reason="moved last")
+            yield replace(slot, age=0, repeated=True, reason="moved last")
             slot.pinned = False
             withdraw(slot, "moved last")
         elif matches(block, policy.repeat_last):
-            yield replace(slot, pinned=False, repeated=True, reason="repeated last", relevance=0)
+            yield replace(
+                slot, age=0, pinned=False, repeated=True, reason="repeated last", relevance=0
+            )
 
 
 def withdraw(slot: Slot, reason: str) -> None:

@@ -1,10 +1,12 @@
 """Make a wall fit: step the least relevant down through compress, truncate and omit."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from heapq import merge
 
 from course.errors import BadInputError
 from course.wall.blocks import CUT_MARK
-from course.wall.slots import Slot
+from course.wall.slots import Slot, exchanges
 from course.wall.tokens import Counter
 
 SHORTEST_USEFUL_CUT = 20
@@ -17,12 +19,12 @@ class BudgetError(BadInputError):
     """What may not be dropped is already more than the budget."""
 
 
-def fit(slots: list[Slot], history: list[list[Slot]], limit: int | None, count: Counter) -> None:
+def fit(slots: list[Slot], limit: int | None, count: Counter) -> None:
     total = sum(slot.measure(count) for slot in slots if slot.admitted)
     if limit is None or total <= limit:
         return
     excess = total - limit
-    for group in _least_relevant_first(slots, history):
+    for group in _least_relevant_first(slots):
         excess -= _step_down(group, excess, count)
         if excess <= 0:
             return
@@ -32,13 +34,11 @@ def fit(slots: list[Slot], history: list[list[Slot]], limit: int | None, count: 
     )
 
 
-def _least_relevant_first(slots: list[Slot], history: list[list[Slot]]) -> list[list[Slot]]:
-    in_history = {slot for exchange in history for slot in exchange}
+def _least_relevant_first(slots: list[Slot]) -> Iterator[list[Slot]]:
+    """History is in that order already, so only the rest is sorted."""
     # Reversed, so that among equals the later one goes first and a chapter before its head.
-    alone = [[slot] for slot in reversed(slots) if slot not in in_history]
-    groups = [group for group in history + alone if any(slot.admitted for slot in group)]
-    groups.sort(key=_importance)
-    return groups
+    alone = [[slot] for slot in reversed(slots) if not slot.age]
+    return merge(exchanges(slots), sorted(alone, key=_importance), key=_importance)
 
 
 def _importance(group: list[Slot]) -> tuple[int, float]:

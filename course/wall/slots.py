@@ -1,10 +1,14 @@
 """A wall under construction: one slot a block, which each rule may change."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
-from course.wall.blocks import Block, Placement, Rendering
+from course.wall.blocks import Block, Omission, Placement, Rendering, Wall
 from course.wall.tokens import Counter
+
+_AGE = attrgetter("age")
 
 
 @dataclass(slots=True, eq=False)
@@ -19,6 +23,8 @@ class Slot:
     cut: int | None = None
     repeated: bool = False
     wants_summary: bool = False
+    age: int = 0
+    """How many iterations ago its decision was made. Zero for what is not part of one."""
     tokens: int = 0
 
     def show(self, rendering: Rendering, reason: str) -> None:
@@ -54,26 +60,48 @@ def matches(block: Block, selectors: Collection[str]) -> bool:
     )
 
 
-def exchanges(slots: list[Slot]) -> list[list[Slot]]:
-    """Each decision with its results, oldest first. Providers refuse a call without its result."""
-    found: list[list[Slot]] = []
-    exchange_of: dict[str, list[Slot]] = {}
-    deciding = False
+def date(slots: list[Slot]) -> None:
+    """Give each decision its age, and each result the age of its call."""
+    history = []
+    number_of: dict[str, int] = {}
+    decisions, deciding = 0, False
     for slot in slots:
-        kind = slot.block.kind
-        decides = kind == "call" or kind == "assistant"
-        if (decides and not deciding) or (kind == "result" and not found):
-            found.append([])
+        block = slot.block
+        decides = block.kind == "call" or block.kind == "assistant"
+        if (decides and not deciding) or (block.kind == "result" and not decisions):
+            decisions += 1
         if decides:
-            found[-1].append(slot)
-            exchange_of[slot.block.id] = found[-1]
-        elif kind == "result":
-            exchange_of.get(slot.block.parent, found[-1]).append(slot)
+            number_of[block.id] = decisions
+        if decides or block.kind == "result":
+            slot.age = number_of.get(block.parent, decisions)
+            history.append(slot)
         deciding = decides
-    return found
+    for slot in history:
+        slot.age = decisions + 1 - slot.age
+        slot.relevance = 1 / slot.age
+
+
+def exchanges(slots: list[Slot]) -> Iterator[list[Slot]]:
+    """Each decision with its results, oldest first. Providers refuse a call without its result."""
+    history = sorted(filter(_AGE, slots), key=_AGE, reverse=True)
+    return (list(exchange) for _, exchange in groupby(history, _AGE))
 
 
 def omit_together(group: list[Slot], reason: str) -> None:
     if not any(slot.pinned for slot in group):
         for slot in group:
             slot.omit(reason)
+
+
+def into_wall(slots: list[Slot]) -> Wall:
+    """Empties `slots` as it goes, so that a long history is never held twice."""
+    placements, left_out, wants_summaries = [], [], []
+    while slots:
+        slot = slots.pop()
+        if slot.admitted:
+            placements.append(slot.placement())
+        else:
+            left_out.append(Omission(slot.block, slot.reason))
+        if slot.wants_summary:
+            wants_summaries.append(slot.block.id)
+    return Wall(tuple(placements[::-1]), tuple(left_out[::-1]), tuple(wants_summaries[::-1]))
