@@ -1,4 +1,8 @@
-"""The few threads that pages run on. None of them ever waits for a slow device."""
+"""The few threads that pages run on, and whose turn it is. None ever waits for a slow device.
+
+Python runs one thread at a time, and threads side by side spend half their time handing over. So
+pages go one after another, and only a slow one lets the next start beside it.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -10,9 +14,12 @@ from django.core.handlers.wsgi import WSGIHandler
 from course.home.middleware import size_limit
 from course.live.streams import Message, Receive, Send
 
+SLOW_SECONDS = 0.025
+
 _handler: Any = WSGIHandler()
 _EVERYONE: Any = WSGIMiddleware(_handler, workers=4)
 _PRESENTERS: Any = WSGIMiddleware(_handler, workers=1)  # Never behind a hall's votes.
+_turn, _presenters_turn = asyncio.Lock(), asyncio.Lock()
 
 
 async def pages(scope: Message, receive: Receive, send: Send) -> None:
@@ -22,8 +29,15 @@ async def pages(scope: Message, receive: Receive, send: Send) -> None:
             async def all_at_once() -> Message:
                 return {"type": "http.request", "body": body}
 
-            pool = _PRESENTERS if scope["path"].endswith("/drive/") else _EVERYONE
-            await pool(scope, all_at_once, send)
+            is_presenters = scope["path"].endswith("/drive/")
+            async with _presenters_turn if is_presenters else _turn:
+                if not is_presenters:
+                    async with _presenters_turn:  # A step on its way to the hall goes first.
+                        pass
+                pool = _PRESENTERS if is_presenters else _EVERYONE
+                page = asyncio.create_task(pool(scope, all_at_once, send))
+                await asyncio.wait([page], timeout=SLOW_SECONDS)
+            await page
 
 
 async def finish() -> None:

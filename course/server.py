@@ -83,8 +83,6 @@ class _Server(uvicorn.Server):
 
 def serve(listener: socket.socket) -> None:
     _allow_many_open_files()
-    # A thread gives way at each query, and by default waits 5 ms for its turn to come back.
-    sys.setswitchinterval(0.0005)
     options = uvicorn.Config(
         "course.asgi:application",
         lifespan="off",

@@ -26,7 +26,7 @@ PATIENCE = 3
 
 
 def run(state: State, ask: Callable[[Request], Reply]) -> Iterator[State]:
-    """The whole loop. It yields the state after each iteration; the last one has a verdict."""
+    """Yields the state after each iteration, up to a verdict."""
     while state.verdict is None:
         try:
             state = advance(state, ask(prepare(state)))

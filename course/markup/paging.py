@@ -21,6 +21,7 @@ CHARACTERS_IN_A_CODE_LINE = 72
 TURN_LINES_ON_A_SLIDE = 20
 CHARACTERS_IN_A_TURN_LINE = 45
 CHARACTERS_IN_A_SPOKEN_LINE = 52
+LARGER = 1.25
 
 Item = TypeVar("Item")
 
@@ -63,6 +64,10 @@ def turns(conversation: Sequence[Turn]) -> list[tuple[NumberedTurn, ...]]:
         if sum(map(_turn_lines, together)) <= TURN_LINES_ON_A_SLIDE:
             pages[-1], last = pages[-1][:-1], together
     return [*pages, last]
+
+
+def fit_in_larger_type(turns: Sequence[NumberedTurn]) -> bool:
+    return sum(_turn_lines(turn, LARGER) for turn in turns) <= TURN_LINES_ON_A_SLIDE - 2
 
 
 def _pack(
@@ -131,10 +136,11 @@ def _lines(text: str, width: int) -> int:
     return sum(max(1, ceil(len(line) / max(width, 1))) for line in text.split("\n"))
 
 
-def _turn_lines(numbered: NumberedTurn) -> float:
+def _turn_lines(numbered: NumberedTurn, scale: float = 1) -> float:
     turn = numbered.turn
     is_code = turn.role in ("tool_use", "tool_result")
-    lines = _lines(turn.text, CHARACTERS_IN_A_TURN_LINE if is_code else CHARACTERS_IN_A_SPOKEN_LINE)
+    width = CHARACTERS_IN_A_TURN_LINE if is_code else CHARACTERS_IN_A_SPOKEN_LINE
+    lines = scale * _lines(turn.text, int(width / scale))
     return max(lines, 1.7 if turn.tokens else 1) + (0.55 if is_code else 0.35)
 
 

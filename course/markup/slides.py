@@ -39,6 +39,14 @@ class Slide:
         """A conversation takes a step for each turn; anything else takes one."""
         return self.first_step + max(len(self.turns), 1) - 1
 
+    @property
+    def is_roomy(self) -> bool:
+        """A short conversation is set larger, for the back of the hall."""
+        is_whole = isinstance(self.element, Conversation) and self.element.turns == tuple(
+            numbered.turn for numbered in self.turns
+        )
+        return is_whole and paging.fit_in_larger_type(self.turns)
+
 
 @lru_cache(maxsize=64)
 def slides_of(lesson: Lesson) -> tuple[Slide, ...]:
