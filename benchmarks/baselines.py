@@ -41,8 +41,7 @@ async def broadcaster(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 
 async def model(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    """An OpenAI-compatible model that books a venue, after LATENCY seconds. GET counts its
-    calls."""
+    """An OpenAI-compatible model that books a venue after LATENCY seconds. GET counts calls."""
     body = await _body(receive)
     if not body:
         return await _reply(send, b"%d" % len(_answered))

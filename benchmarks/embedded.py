@@ -1,5 +1,4 @@
-"""The embedded model through the gateway, beside its runtime called directly; and its prompt
-cache."""
+"""The embedded model through the gateway, beside its runtime called directly; and its cache."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor

@@ -1,17 +1,14 @@
-"""A column for JSON that comes back exactly as it went in, and the base of forms over rows."""
+"""A column for JSON that comes back exactly as it went in."""
 
 import json
 from typing import TYPE_CHECKING, Any
 
-from django import forms
 from django.db import models
 
-if TYPE_CHECKING:  # These are generic only in their stubs.
+if TYPE_CHECKING:  # It is generic only in its stubs.
     _Text = models.TextField[Any, Any]
-    ModelForm = forms.ModelForm[Any]
 else:
     _Text = models.TextField
-    ModelForm = forms.ModelForm
 
 
 class ExactJSONField(_Text):

@@ -51,12 +51,19 @@ def _resolved(path: str | Path) -> Path:
     return Path(path).expanduser().resolve()
 
 
+@cache
+def _usual_folders() -> tuple[Path, Path]:
+    """This platform's places for data and for caches."""
+    places = platformdirs.PlatformDirs("leanwall", appauthor=False)
+    return places.user_data_path, places.user_cache_path
+
+
 def data_folder() -> Path:
-    return _folder("DATA", platformdirs.user_data_path("leanwall", appauthor=False))
+    return _folder("DATA", _usual_folders()[0])
 
 
 def models_folder() -> Path:
-    return _folder("MODELS", platformdirs.user_cache_path("leanwall", appauthor=False) / "models")
+    return _folder("MODELS", _usual_folders()[1] / "models")
 
 
 def lessons_folder() -> Path:

@@ -23,6 +23,11 @@ def load_yaml(text: str) -> Any:
     return yaml.safe_load(text)
 
 
+def typed_number(text: str | None) -> int | None:
+    """None unless it is a whole number that any database column can hold."""
+    return int(text) if text and text.isdecimal() and len(text) < 10 else None
+
+
 def normalise_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
     """`Mask-After` and `mask after` both mean `mask_after`."""
     return {

@@ -88,6 +88,7 @@ def serve(listener: socket.socket) -> None:
         lifespan="off",
         ws="none",
         log_level="warning",
+        log_config=None,  # Its own handler would print what `logs.Discreet` leaves out.
         access_log=False,  # Addresses can hold sign-in tokens.
         timeout_graceful_shutdown=2,
         timeout_keep_alive=75,  # Or an autosave can meet a connection just as it is closed.

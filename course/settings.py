@@ -94,7 +94,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
-                "course.home.tags",
+                "django.templatetags.static",
                 "course.cockpit.tags",
                 "course.cognition.tags",
                 "course.catalogue.tags",

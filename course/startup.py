@@ -9,6 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from course.errors import BadInputError, LeanwallError
+from course.logs import cause_of
 from course.storage import data_file
 
 MIGRATION_LOCK = 0x1EA9_3A11
@@ -48,6 +49,5 @@ def pending_migrations(database: str = "default") -> int:
 
 
 def unusable(error: Error) -> LeanwallError:
-    cause = str(error).strip().partition("\n")[0]
     variable = "LEANWALL_DATA" if connection.vendor == "sqlite" else "LEANWALL_DATABASE_URL"
-    return LeanwallError(f"Cannot open the database: {cause}. Check {variable}.")
+    return LeanwallError(f"Cannot open the database: {cause_of(error)}. Check {variable}.")

@@ -139,11 +139,8 @@ def _judge(state: State, spoke: bool) -> State:
         kind, how = "malformed call", f"{len(faults)} calls were malformed. The last: {faults[-1]}"
     elif toolbox.most_repeated(state.blocks) >= PATIENCE:
         kind, how = "looped", f"The agent made the same call {PATIENCE} times."
-    elif state.steps_before + steps >= state.setup.max_iterations:
-        kind, how = (
-            "looped",
-            f"The agent had not finished after {state.setup.max_iterations} iterations.",
-        )
+    elif state.steps_before + steps >= (most := state.setup.max_iterations):
+        kind, how = "looped", f"The agent had not finished after {most} iterations."
     else:
         return state
     verdict = scenario.check(state.world, state.blocks)

@@ -15,6 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
 from course.errors import LeanwallError
+from course.logs import cause_of
 from course.startup import pending_migrations, start_django, unusable
 
 SNAPSHOT = "snapshot"
@@ -61,10 +62,8 @@ def _attached(snapshot: Path) -> Iterator[None]:
     try:
         yield
     except Error as error:
-        cause = str(error).partition("\n")[0]
-        raise LeanwallError(
-            f"The rows could not be copied ({cause}). Nothing was changed."
-        ) from error
+        message = f"The rows could not be copied ({cause_of(error)}). Nothing was changed."
+        raise LeanwallError(message) from error
     finally:
         connections[SNAPSHOT].close()
         del connections[SNAPSHOT], connections.settings[SNAPSHOT]

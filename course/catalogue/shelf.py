@@ -1,6 +1,6 @@
 """The course as it stands on disk, recompiled a file at a time as files change."""
 
-import hashlib
+import os
 import threading
 import time
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from course import config
+from course.digests import digest
 from course.errors import BadInputError
 from course.markup.folder import GLOSSARY, Compiled, compile_lesson, course_files, problems_of
 from course.markup.lesson import Lesson
@@ -66,7 +67,7 @@ class Shelf:
             if entry.served and file.name != GLOSSARY:
                 own = [problem.message for problem in problems if problem.file == str(file)]
                 lessons.setdefault(entry.served.slug, entry.served)
-                editions.setdefault(entry.served.slug, _digest(*entry.latest.texts, *own))
+                editions.setdefault(entry.served.slug, digest(*entry.latest.texts, *own))
         glossary = next((e.served for f, e in entries.items() if f.name == GLOSSARY), None)
         generation = self._course.generation + 1
         self._course = Course(lessons, problems, glossary, editions, generation)
@@ -79,28 +80,30 @@ class Shelf:
         compiled = compile_lesson(file, self._root)
         served = compiled.lesson
         if compiled.is_sound:
-            self._remember(file, compiled)
+            _remember(file, compiled.text)
         else:
             served = (before.served if before else self._last_good(file)) or served
         return _Entry(own + _stamps(compiled.source.reached), compiled, served)
-
-    def _remember(self, file: Path, compiled: Compiled) -> None:
-        """On disk, so that a restart does not put a broken lesson in front of students."""
-        with suppress(OSError):
-            _copy_of(file).parent.mkdir(exist_ok=True)
-            _copy_of(file).write_text(compiled.text, encoding="utf-8")
 
     def _last_good(self, file: Path) -> Lesson | None:
         copy = _copy_of(file)
         return compile_lesson(file, self._root, instead=copy).lesson if copy.exists() else None
 
 
+def _remember(file: Path, text: str) -> None:
+    """On disk, so that a restart does not put a broken lesson in front of students."""
+    copy, data = _copy_of(file), text.encode()
+    with suppress(OSError):
+        if not copy.exists() or copy.read_bytes() != data:
+            copy.parent.mkdir(exist_ok=True)
+            # In one move, or a full disk would leave half of it.
+            draft = copy.with_suffix(f".{os.getpid()}")
+            draft.write_bytes(data)
+            draft.replace(copy)
+
+
 def _copy_of(file: Path) -> Path:
-    return data_file("last-good") / f"{_digest(str(file))}.md"
-
-
-def _digest(*texts: str) -> str:
-    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
+    return data_file("last-good") / f"{digest(str(file), length=16)}.md"
 
 
 def _stamps(files: Iterable[Path]) -> list[tuple[int, int] | None]:

@@ -39,9 +39,8 @@ def compare_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
         news = {k: v for k, v in asdict(student).items() if v and v != getattr(member, k)}
         for name, value in news.items():
             setattr(member, name, value)
-        (changes.added if not member.id else changes.updated if news else changes.unchanged).append(
-            member
-        )
+        heap = changes.added if not member.id else changes.updated if news else changes.unchanged
+        heap.append(member)
     return changes
 
 

@@ -1,5 +1,4 @@
-"""The command reference, made from the commands: python -m course.cli.reference >
-docs/commands.md"""
+"""Prints docs/commands.md, from the commands themselves."""
 
 import argparse
 from collections.abc import Iterator

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from course.cockpit.picture import Picture, draw
+from course.fields import typed_number
 from course.wall import meter
 from course.wall.transcript import Iteration, Transcript
 from course.wall.turns import Turn, turn_of
@@ -48,8 +49,8 @@ class Instruments:
         """Opens on the first iteration of a script, and the deciding one of a run."""
         last = len(transcript.iterations)
         default = last if transcript.verdict else 1
-        number = int(asked) if asked and asked.isdecimal() and len(asked) < 9 else default
-        return cls(transcript, min(max(number, 1), last))
+        number = typed_number(asked)
+        return cls(transcript, min(max(default if number is None else number, 1), last))
 
     @property
     def iteration(self) -> Iteration:

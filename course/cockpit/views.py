@@ -1,8 +1,9 @@
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from course.cockpit.access import transcript_or_404
 from course.cockpit.instruments import Instruments
+from course.downloads import json_download, text_download
 from course.wall.logs import writing
 from course.wall.transcript import Transcript
 
@@ -18,12 +19,8 @@ def export(request: HttpRequest, id: str, form: str) -> HttpResponse:
 
 
 def exported(transcript: Transcript, form: str) -> HttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{form}"'}
     if form == "chat.json":
-        return JsonResponse(
-            writing.as_chat(transcript), headers=headers, json_dumps_params={"indent": 2}
-        )
+        return json_download(form, writing.as_chat(transcript))
     if form == "conversation.md":
-        text = writing.as_conversation(transcript)
-        return HttpResponse(text, content_type="text/markdown; charset=utf-8", headers=headers)
+        return text_download(form, writing.as_conversation(transcript), "text/markdown")
     raise Http404

@@ -80,27 +80,16 @@ def trends(samples: Samples) -> Iterator[tuple[str, str]]:
     first, last = samples[0], samples[-1]
     lost = (first.free_disk - last.free_disk) / _hours(samples) * 24 if _hours(samples) >= 1 else 0
     if lost * SOON_FULL_DAYS > last.free_disk:
-        yield (
-            "disk",
-            (
-                f"Free disk fell from {first.free_disk:,.1f} to {last.free_disk:,.1f} GB. At "
-                "that rate "
-                f"it is full in {last.free_disk / lost:.0f} days."
-            ),
-        )
+        fall = f"Free disk fell from {first.free_disk:,.1f} to {last.free_disk:,.1f} GB."
+        yield "disk", f"{fall} At that rate it is full in {last.free_disk / lost:.0f} days."
     elif last.free_disk < LOW_DISK:
         yield "disk", f"Only {last.free_disk:.1f} GB of disk is free."
     middle = len(samples) // 2
     for gauge in GAUGES if len(samples) >= FEWEST_SAMPLES else ():
         before, after = gauge.read(samples[: middle + 1]), gauge.read(samples[middle:])
         if before is not None and after and after >= max(gauge.floor, before * gauge.rise):
-            yield (
-                gauge.name,
-                (
-                    f"{gauge.name} rose from {gauge.shown.format(before)} to "
-                    f"{gauge.shown.format(after)} over {_hours(samples):.0f} hours."
-                ),
-            )
+            rise = f"from {gauge.shown.format(before)} to {gauge.shown.format(after)}"
+            yield gauge.name, f"{gauge.name} rose {rise} over {_hours(samples):.0f} hours."
 
 
 def _steady(samples: Samples) -> str:

@@ -24,10 +24,8 @@ def absorb(lead: Lead, cycle: Cycle) -> bool:
             return len(lead.keys) < 2 * len(known)
         thought, prior = look.thought, {earlier.id for earlier in lead.thoughts}
         if set(lead.keys) - set(known) or prior - set(thought.prior_thoughts):
-            thought.fact, thought.prior_thoughts = (
-                lead.fact,
-                sorted({*thought.prior_thoughts, *prior}),
-            )
+            thought.fact = lead.fact
+            thought.prior_thoughts = sorted({*thought.prior_thoughts, *prior})
             strengthen(thought, cycle, lead.keys)
         return True
     return False

@@ -1,6 +1,5 @@
 """A class's knowledge base, read afresh from the other apps' rows, with names taken out."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +9,7 @@ from django.urls import reverse
 from course.catalogue.access import lessons_open_to
 from course.classroom.anonymity import anonymiser
 from course.classroom.models import Cohort, User
+from course.digests import digest
 from course.exercises import kinds
 from course.exercises.models import Submission
 from course.lab.models import Run
@@ -25,8 +25,7 @@ LONGEST = 2000
 
 @dataclass(frozen=True)
 class Subject:
-    """What entries are counted together under: an exercise, an arm, a poll, a lesson's
-    questions."""
+    """What entries are counted under: an exercise, an arm, a poll or a lesson's questions."""
 
     id: str
     title: str
@@ -86,10 +85,6 @@ def are_all_there(keys: Iterable[str]) -> bool:
     }
     found = ((tables.get(key.partition(":")[0]), key.rpartition(":")[2]) for key in keys)
     return all(table.objects.filter(pk=id).exists() for table, id in found if table)
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
 
 def _own(kind: str, id: int, text: str) -> Entry:

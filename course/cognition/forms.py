@@ -1,5 +1,5 @@
 from course.cognition.models import Note, Objective
-from course.columns import ModelForm
+from course.model_form import ModelForm
 
 
 class NoteForm(ModelForm):

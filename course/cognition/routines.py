@@ -1,5 +1,4 @@
-"""What the scheduler calls: the three tasks at their intervals, and the watch for reasons to
-hurry."""
+"""What the scheduler calls: the three tasks, and the watch for reasons to hurry."""
 
 from datetime import timedelta
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from course.catalogue.access import lessons_open_to
-from course.cognition.entries import EVIDENCE, Subject, digest
+from course.cognition.entries import EVIDENCE, Subject
 from course.cognition.leads import Lead
 from course.cognition.models import Mark, Status, Task, Thought, Type
 from course.cognition.thinker import Thinker
+from course.digests import digest
 from course.wording import counted
 
 WINDOW = 40

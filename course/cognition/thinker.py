@@ -47,14 +47,13 @@ class Thinker:
         if chain.absorb(lead, self.cycle):
             return
         model = self._model()
-        if (
-            model.weights
-        ):  # Asked whether an answer is right, our small model does no better than chance.
+        if model.weights:  # Our small model tells right answers from wrong no better than chance.
             lead = replace(lead, may_be_sound=False)
         before = Thought.objects.filter(cohort=self.cohort, created_at__lt=self.cycle.created_at)
         standing = before.exclude(mark=Mark.DISMISSED).order_by("-seen_at")
         earlier = standing.filter(task=Task.CYCLE, topic=lead.subject.topic)[:10]
-        heeded = standing.filter(task=Task.SELF_OBSERVATION)[: self.cycle.task == Task.CYCLE]
+        observations = standing.filter(task=Task.SELF_OBSERVATION)
+        heeded = observations[:1] if self.cycle.task == Task.CYCLE else observations.none()
         iteration = asking.iteration_for(lead, model, background, list(earlier), list(heeded))
         if self.tokens + iteration.wall.tokens > settings.COGNITION_BUDGET:
             self.left.append(lead)

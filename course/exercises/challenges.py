@@ -30,10 +30,8 @@ def check(owner: User, exercise: Exercise, answers: Json, version: int) -> Trial
     model = ready_model(owner)
     policy = Policy.from_json(yaml.safe_load(answers["rules"]))
     policy = policy.changed(budget=min(policy.limit or task.budget, task.budget), reserve=0)
-    arm, first = (
-        Arm.of(task.scenario, policy, task.arm.formulation),
-        hidden_seed(owner.id, exercise.id, version),
-    )
+    arm = Arm.of(task.scenario, policy, task.arm.formulation)
+    first = hidden_seed(owner.id, exercise.id, version)
     setups = [
         Setup(task.scenario, arm, first + n, task.dials, model, run_caps())
         for n in range(task.seeds)

@@ -37,10 +37,8 @@ def record(submission: Submission, grader: User, rubric: list[Json], post: Query
     is_own = submission.cohort is None
     latest = submission.grades.filter(is_own=is_own).last()
     marks = marks_from(post, rubric, latest)
-    comment, flagged = (
-        post.get("comment", "").replace("\r\n", "\n").replace("\0", ""),
-        "flagged" in post,
-    )
+    comment = post.get("comment", "").replace("\r\n", "\n").replace("\0", "")
+    flagged = "flagged" in post
     if latest and (latest.marks, latest.comment, latest.flagged) == (marks, comment, flagged):
         return latest
     if latest and not is_own and post.get("based_on") != str(latest.id):

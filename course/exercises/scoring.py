@@ -29,9 +29,8 @@ def rubric_score(prompt: Json, marks: dict[str, int]) -> float | None:
     if None in levels:
         return None
     pairs = zip(prompt["rubric"], levels, strict=True)
-    return float(
-        round(sum(criterion["points"] * (level or 0) / FULL for criterion, level in pairs), 2)
-    )
+    points = sum(criterion["points"] * (level or 0) / FULL for criterion, level in pairs)
+    return float(round(points, 2))
 
 
 def automatic_score(prompt: Json, submission: Submission) -> float | None:
@@ -44,17 +43,13 @@ def _share_right(prompt: Json, submission: Submission) -> float | None:
     match asked["kind"]:
         case "choice":
             # A corrected tick re-scores. Reworded options are judged as they were asked.
-            key = (
-                prompt["key"]
-                if set(prompt["key"]["options"]) == set(asked["key"]["options"])
-                else asked["key"]
-            )
+            is_unchanged = set(prompt["key"]["options"]) == set(asked["key"]["options"])
+            key = prompt["key"] if is_unchanged else asked["key"]
             return float(set(answers["chosen"]) == set(key["right"]))
         case "sort":
             truth = asked["key"]["loads"]
-            return sum(answers["marks"].get(text) == load for text, load in truth.items()) / max(
-                len(truth), 1
-            )
+            right = sum(answers["marks"].get(text) == load for text, load in truth.items())
+            return right / max(len(truth), 1)
         case "challenge" if submission.trial:
             runs = submission.trial.runs.all()
             # Not fitting the budget is the policy's failure. Any other fault leaves it unchecked.

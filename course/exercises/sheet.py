@@ -52,12 +52,9 @@ class Sheet:
     @property
     def left_empty(self) -> list[str]:
         submission = self.standing.submission if self.standing else None
-        is_worksheet = submission and self.exercise.kind == "worksheet"
-        return (
-            Answers.from_json(submission.answers).empty_fields
-            if submission and is_worksheet
-            else []
-        )
+        if submission and self.exercise.kind == "worksheet":
+            return Answers.from_json(submission.answers).empty_fields
+        return []
 
     @property
     def takes_several(self) -> bool:

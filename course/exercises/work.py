@@ -76,7 +76,10 @@ def submit(
     if latest and (latest.answers, latest.cohort) == (answers, cohort):
         return latest
     version = latest.version + 1 if latest else 1
-    is_challenge = exercise.kind == "challenge"
+    if exercise.kind == "challenge":
+        trial: Trial | None = challenges.check(owner, exercise, answers, version)
+    else:
+        trial = _evidence(owner, answers)
     return Submission.objects.create(
         owner=owner,
         cohort=cohort,
@@ -84,9 +87,7 @@ def submit(
         version=version,
         prompt=prompt,
         answers=answers,
-        trial=challenges.check(owner, exercise, answers, version)
-        if is_challenge
-        else _evidence(owner, answers),
+        trial=trial,
         drafted_at=draft.saved_at if collected else None,
     )
 

@@ -30,9 +30,8 @@ class Answers:
     def from_post(cls, post: QueryDict) -> Self:
         rows = [row.strip() for row in post.getlist("intrinsic")]
         # By position, so that an item can be typed and chosen in one go without JavaScript.
-        heaviest = dict(zip(map(str, range(len(rows))), rows, strict=True)).get(
-            post.get("heaviest", ""), ""
-        )
+        by_position = {str(position): row for position, row in enumerate(rows)}
+        heaviest = by_position.get(post.get("heaviest", ""), "")
         intrinsic = [row for row in rows if row]
         remainder = _text(post, "remainder")
         if remainder.strip() == _text(post, "suggested_remainder").strip():

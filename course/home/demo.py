@@ -102,10 +102,8 @@ def _work_on(
     student: User, number: int, cohort: Cohort, grader: User, lesson: Lesson, exercise: Exercise
 ) -> None:
     random = Random(f"{number}{exercise.id}")
-    progress, answers = (
-        random.random(),
-        _answers(exercise, random, is_confused=number % 5 in (1, 3)),
-    )
+    progress = random.random()
+    answers = _answers(exercise, random, is_confused=number % 5 in (1, 3))
     if progress < 0.1 or answers is None:
         return
     draft, _ = work.save(student, exercise.id, work.Edit(answers, 0, "demo"))

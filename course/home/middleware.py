@@ -1,17 +1,18 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import urlencode
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from course.home.outages import fault_page
 from course.wall.logs.documents import LARGEST, TOO_LARGE
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 LARGEST_FORM = 2_500_000
+TOO_LONG = "It is over the limit of 2.5 MB. Shorten it."
 POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'self'"
@@ -37,15 +38,8 @@ def limit_size(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
         if length.isdecimal() and int(length) > (limit := size_limit(request.path)):
-            reason = (
-                TOO_LARGE if limit > LARGEST_FORM else "It is over the limit of 2.5 MB. Shorten it."
-            )
-            return render(
-                None,
-                "home/fault.html",
-                {"title": "That was too large", "reason": reason},
-                status=413,
-            )
+            reason = TOO_LARGE if limit > LARGEST_FORM else TOO_LONG
+            return fault_page("That was too large", reason, 413)
         return get_response(request)
 
     return middleware

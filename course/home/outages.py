@@ -13,6 +13,9 @@ from course.logs import cause_of, is_outage
 
 AWAY = "The database cannot be reached just now."
 FULL = "The server cannot write to its disk, which may be full."
+UNSTORABLE = "It holds a character, or is of a length, that cannot be stored. Go back and mend it."
+BROKE = "Your saved work is safe. Try again; if it happens twice, the server’s log has the details."
+
 logger = logging.getLogger(__name__)
 
 
@@ -28,11 +31,7 @@ class ExplainFaults:
             logger.warning("A page could not use the database: %s", cause_of(error))
             return _outage(request, error)
         if isinstance(error, DataError):
-            reason = (
-                "It holds a character, or is of a length, that cannot be stored. Go back and "
-                "mend it."
-            )
-            return _say(request, "That cannot be saved", reason, 400)
+            return _say(request, "That cannot be saved", UNSTORABLE, 400)
         if isinstance(error, BadInputError):  # A run of a scenario that has been removed, say.
             return _say(request, "That cannot be shown", str(error), 409)
         return None
@@ -42,10 +41,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """For what breaks outside a view, such as saving a session."""
     if (error := sys.exception()) and is_outage(error):
         return _outage(request, error)
-    reason = (
-        "Your saved work is safe. Try again; if it happens twice, the server’s log has the details."
-    )
-    return _say(request, "Something broke on the server", reason, 500)
+    return _say(request, "Something broke on the server", BROKE, 500)
 
 
 def _outage(request: HttpRequest, error: BaseException) -> HttpResponse:
@@ -59,4 +55,8 @@ def _outage(request: HttpRequest, error: BaseException) -> HttpResponse:
 def _say(request: HttpRequest, title: str, reason: str, status: int) -> HttpResponse:
     if "text/html" not in request.headers.get("Accept", ""):
         return HttpResponse(reason, "text/plain; charset=utf-8", status)
+    return fault_page(title, reason, status)
+
+
+def fault_page(title: str, reason: str, status: int) -> HttpResponse:
     return render(None, "home/fault.html", {"title": title, "reason": reason}, status=status)

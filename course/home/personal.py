@@ -2,13 +2,14 @@
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from course.classroom.access import ClassRequest, SignedInRequest, class_instructor, signed_in
 from course.classroom.models import Member
 from course.cockpit.models import StoredTranscript
 from course.cognition.erasure import forget
+from course.downloads import json_download
 from course.exercises.models import Assignment, Draft, Extension, Submission
 from course.lab.models import SavedPolicy
 from course.talk.models import Question, Vote
@@ -35,8 +36,7 @@ def download(request: SignedInRequest) -> HttpResponse:
         "policies": [saved.rules for saved in SavedPolicy.objects.filter(owner=user)],
         "transcripts": [stored.data for stored in StoredTranscript.objects.filter(owner=user)],
     }
-    headers = {"Content-Disposition": 'attachment; filename="my-leanwall-work.json"'}
-    return JsonResponse(document, headers=headers, json_dumps_params={"indent": 2})
+    return json_download("my-leanwall-work.json", document)
 
 
 def _submission(submission: Submission, released: bool) -> Json:

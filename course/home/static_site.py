@@ -45,8 +45,7 @@ def export_site(target: Path) -> int:
 
 
 def _make_room(target: Path) -> None:
-    """An earlier export is replaced, so that a removed lesson goes. Hidden files, like .git,
-    stay."""
+    """An earlier export is replaced, so that a removed lesson goes. Hidden files stay."""
     target.mkdir(parents=True, exist_ok=True)
     present = [path for path in target.iterdir() if not path.name.startswith(".")]
     if present and not (target / MARKER).exists():

@@ -29,6 +29,7 @@ def home(request: HttpRequest) -> HttpResponse:
         (lesson, own.get(e.id)) for lesson in lessons.values() for e in lesson.all(Exercise)
     )
     due = [(s.due_at, lesson, s) for lesson, s in exercises if s and s.due_at]
+    outside_classes = Submission.objects.filter(cohort=None).values("owner", "exercise_id")
     progress = progress_of(user, lessons.values())
     context = {
         "progress": progress,
@@ -39,11 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
         **(_talks_for(user) if user else {}),
         "thoughts": _recent_thoughts(user) if user and user.teaches else (),
         "due": sorted(due, key=lambda item: item[0]),
-        "submitted": Submission.objects.filter(cohort=None)
-        .values("owner", "exercise_id")
-        .order_by()
-        .distinct()
-        .count,
+        "submitted": outside_classes.order_by().distinct().count,
     }
     return render(request, "home/home.html", context)
 
@@ -60,9 +57,8 @@ def _talks_for(user: User) -> dict[str, object]:
 def _recent_thoughts(user: User) -> QuerySet[Thought]:
     own = Thought.objects.filter(Q(cohort__in=user.taught) | Q(cohort=None), mark="")
     news = own.exclude(signature="audit:steady").select_related("cohort")
-    return news.order_by(Case(When(type=Type.PATTERN, then=0), default=1), "-seen_at")[
-        :RECENT_THOUGHTS
-    ]
+    patterns_first = Case(When(type=Type.PATTERN, then=0), default=1)
+    return news.order_by(patterns_first, "-seen_at")[:RECENT_THOUGHTS]
 
 
 def start_here(request: HttpRequest) -> HttpResponse:

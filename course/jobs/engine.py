@@ -5,12 +5,11 @@ subject's own rows, and goes on from there.
 """
 
 import logging
-import math
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
@@ -31,37 +30,42 @@ CHORE_SECONDS = 300
 HISTORY_KEPT = timedelta(hours=1)
 # Fixed, because DBOS otherwise derives it from the code and an upgrade would strand pending jobs.
 APPLICATION_VERSION = "1"
+AWAY = "The worker cannot use the database, and will try again: %s"
 logger = logging.getLogger(__name__)
 _stranded: set[int] = set()
 
 
+@dataclass
+class _Every:
+    seconds: float
+    _next: float = 0
+
+    def is_due(self) -> bool:
+        if is_due := time.monotonic() >= self._next:
+            self._next = time.monotonic() + self.seconds
+        return is_due
+
+
 def work(worker: str, stopping: threading.Event) -> None:
-    began = timezone.now()
-    duties: dict[Callable[[], None], float] = {
-        # Before launching, so that nobody adopts the jobs that this worker is about to resume.
-        lambda: _beat(worker): HEARTBEAT.total_seconds(),
-        lambda: _launch(worker): math.inf,
-        _rescue_stranded_jobs: 0,
-        _hand_over_new_jobs: 0,
-        lambda: _adopt_orphans(listening_since=began): HEARTBEAT.total_seconds(),
-        _do_chores: CHORE_SECONDS,
-    }
-    due = dict.fromkeys(duties, 0.0)
+    heartbeat, chores = _Every(HEARTBEAT.total_seconds()), _Every(CHORE_SECONDS)
+    is_launched, listening_since = False, timezone.now()
     while not stopping.wait(POLL_SECONDS):
         try:
-            for duty, every in duties.items():
-                if time.monotonic() >= due[duty]:
-                    duty()
-                    due[duty] = time.monotonic() + every
-        except (
-            Exception
-        ) as error:  # Django and DBOS each have their own errors for a lost database.
-            logger.warning(
-                "The worker cannot use the database, and will try again: %s", cause_of(error)
-            )
+            if heartbeat.is_due():
+                _beat(worker)  # First, so that nobody adopts the jobs that launching resumes.
+                if not is_launched:
+                    _launch(worker)
+                    is_launched = True
+                _adopt_orphans(listening_since)
+            _rescue_stranded_jobs()
+            _hand_over_new_jobs()
+            if chores.is_due():
+                _do_chores()
+        except Exception as error:  # Django and DBOS each have their own for a lost database.
+            logger.warning(AWAY, cause_of(error))
             connection.close()
             stopping.wait(HEARTBEAT.total_seconds())
-            began = timezone.now()
+            listening_since = timezone.now()
 
 
 def sign_off(worker: str) -> None:

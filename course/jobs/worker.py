@@ -32,8 +32,7 @@ def serve_jobs(*, with_parent: bool = False) -> NoReturn:
         work(name, stopping)
         with suppress(Error):
             sign_off(name)
-        # Steps in flight are not waited for: another worker, or the next of this name, resumes
-        # them.
+        # Steps in flight are not waited for. The next worker resumes them.
         os._exit(0)
 
 

@@ -14,7 +14,7 @@ from course.classroom.models import User
 from course.lab.models import SavedPolicy
 from course.lab.runs import MOST_WAITING
 from course.markup.lesson import Lab
-from course.metering.offer import models_for, run_caps
+from course.metering.offer import NO_MODEL, models_for, run_caps
 from course.wall.policy import Policy
 
 LAST_SEED = 999_999
@@ -72,12 +72,9 @@ class SetupForm(forms.Form):
 
     def clean_model(self) -> Model:
         if not self.models:
-            raise forms.ValidationError(
-                "No model is ready yet. The lab's first page can fetch one."
-            )
-        return next(
-            (m for m in self.models if m.title == self.cleaned_data["model"]), self.models[0]
-        )
+            raise forms.ValidationError(NO_MODEL)
+        by_title = {model.title: model for model in self.models}
+        return by_title.get(self.cleaned_data["model"], self.models[0])
 
     def setup(self, arm: Arm, seed: int | None = None, **dials: int) -> Setup:
         chosen = self.cleaned_data
@@ -98,10 +95,8 @@ class SideBySideForm(SetupForm):
         lab: Lab,
         data: Any = None,
         last: Sequence[Setup] = (),
-        models: Sequence[Model] = (),
     ) -> None:
         super().__init__(user, lab.scenario, data, lab)
-        self.models = list(models) or self.models
         chosen = [setup.arm for setup in last] if len(last) == len(lab.arms) else lab.arms
         for place, arm in enumerate(chosen, 1):
             self.fields[f"arm_{place}"] = forms.ChoiceField(

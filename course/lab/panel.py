@@ -34,7 +34,10 @@ class Visitor:
         return first_absent(self.allowed)
 
     @cached_property
-    def has_policies(self) -> bool:
+    def has_own_choices(self) -> bool:
+        """Staff may have a model, and anyone a policy, that others are not offered."""
+        if self.user and self.user.teaches:
+            return True
         return SavedPolicy.objects.filter(owner=self.user).exists()
 
     @cached_property
@@ -58,7 +61,7 @@ class Panel:
 
     @property
     def fields(self) -> str:
-        if not (self.rejected or self.bench or self.visitor.has_policies):
+        if not (self.rejected or self.bench or self.visitor.has_own_choices):
             return _as_the_lesson_has_them(self.lab, self.visitor.models)
         last = [run.setup for run in self.bench.runs] if self.bench else []
         return _drawn(self.rejected or SideBySideForm(self.visitor.user, self.lab, last=last))
@@ -66,8 +69,8 @@ class Panel:
 
 @lru_cache(maxsize=64)
 def _as_the_lesson_has_them(lab: Lab, models: tuple[Model, ...]) -> str:
-    """Drawing a form takes as long as the rest of the page, and most people are shown this one."""
-    return _drawn(SideBySideForm(None, lab, models=models))
+    """Most people are shown this one. It is drawn again when the models on offer change."""
+    return _drawn(SideBySideForm(None, lab))
 
 
 def _drawn(form: SideBySideForm) -> str:

@@ -1,7 +1,7 @@
 from django import forms
 
-from course.columns import ModelForm
 from course.metering.models import Allowance, AllowedModel
+from course.model_form import ModelForm
 
 
 class AllowanceForm(ModelForm):

@@ -9,6 +9,8 @@ from course.errors import BadInputError
 from course.metering.models import Allowance, AllowedModel
 from course.wall.turns import Price
 
+NO_MODEL = "No model is ready yet. The lab's first page can fetch one."
+
 
 def allowance() -> Allowance:
     return Allowance.objects.filter(id=1).first() or Allowance(id=1)
@@ -30,7 +32,7 @@ def models_for(user: User | None) -> list[Model]:
 def ready_model(user: User | None) -> Model:
     if model := next((model for model in models_for(user) if model.is_present), None):
         return model
-    raise BadInputError("No model is ready yet. The lab's first page can fetch one.")
+    raise BadInputError(NO_MODEL)
 
 
 def stated_price(model: Model) -> Price | None:

@@ -1,5 +1,4 @@
-"""A lesson's body. What every reader shares is drawn once, with holes for each person's own
-work."""
+"""A lesson's body: drawn once for all its readers, with holes for each one's own work."""
 
 import re
 from functools import lru_cache

@@ -25,10 +25,6 @@ class Progress:
     total: int
     resume_at: str
 
-    @property
-    def is_complete(self) -> bool:
-        return self.done == self.total
-
 
 def progress_of(user: User | None, lessons: Iterable[Lesson]) -> list[Progress]:
     read = set(SectionRead.objects.filter(reader=user).values_list("lesson_slug", "section_id"))

@@ -132,10 +132,8 @@ def _unless_repeated(
         if key not in first_with:
             continue
         row, earlier = first_with[key]
-        if key[0] == "name" or (earlier.keys, earlier.name.casefold()) != (
-            student.keys,
-            student.name.casefold(),
-        ):
+        is_namesake = earlier.name.casefold() == student.name.casefold()
+        if key[0] == "name" or not (is_namesake and earlier.keys == student.keys):
             raise BadInputError(
                 f'Row {number}: {student.name} has the {key[0].replace("_", " ")} "{key[1]}", as '
                 f"does {earlier.name} on row {row}. Correct one of them."

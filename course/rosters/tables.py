@@ -92,9 +92,7 @@ def _workbook(data: bytes) -> list[Row]:
         }
     except BadInputError:
         raise
-    except (
-        Exception
-    ) as error:  # A damaged workbook fails in zip, XML or openpyxl, each its own way.
+    except Exception as error:  # Zip, XML and openpyxl each fail in their own way.
         raise BadInputError(
             "This is not a workbook we can read. Save it as .xlsx or CSV."
         ) from error

@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from course.errors import BadInputError, unknown
+from course.fields import typed_number
 from course.live.topics import publish, publish_state
 from course.markup.lesson import Conversation, Lab, Lesson, Poll
 from course.markup.slides import slide_at, slides_of
@@ -64,9 +65,9 @@ def activity(lesson: Lesson, kind: type[Activity], id: str) -> Activity:
 
 
 def _go(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
-    if not (asked := post.get("step", "")[:9]).isdecimal():
+    if (step := typed_number(post.get("step"))) is None:
         raise BadInputError("The step must be a whole number.")
-    _arrive(talk, lesson, int(asked))
+    _arrive(talk, lesson, step)
 
 
 def _move(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
@@ -115,8 +116,8 @@ def _in_view(talk: Talk, lesson: Lesson) -> tuple[str, int]:
 
 
 def _hide_question(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
-    id = post.get("subject", "")[:15]
-    talk.questions.filter(id=id if id.isdecimal() else 0).update(is_hidden="hidden" in post)
+    id = typed_number(post.get("subject")) or 0
+    talk.questions.filter(id=id).update(is_hidden="hidden" in post)
     publish(talk.room_topic)
 
 

@@ -31,11 +31,8 @@ def run_pair(talk: Talk, lab: Lab, post: QueryDict) -> None:
         runs.cancel(shown.pair)
         seed = shown.pair.runs.values_list("seed", flat=True)[0] + 1
     states = [loop.start(_setup(lab, arm, seed, model)) for arm in lab.arms]
-    shown.pair, shown.view, shown.shows_recording = (
-        runs.launch(talk.presenter, states),
-        "runs",
-        False,
-    )
+    shown.pair = runs.launch(talk.presenter, states)
+    shown.view, shown.shows_recording = "runs", False
     shown.save()
 
 
@@ -80,8 +77,7 @@ def stop(talk: Talk, lab: Lab, post: QueryDict) -> None:
 
 
 def reset(talk: Talk, lab: Lab, post: QueryDict) -> None:
-    """Students keep their runs. New seeds follow, since people remember a world they have
-    played."""
+    """Students keep their runs. New seeds follow, since people remember a world."""
     stop(talk, lab, post)
     shown = _demonstration(talk, lab)
     shown.way, shown.first_seed = "", shown.first_seed + shown.seats.all().delete()[0]

@@ -38,9 +38,9 @@ def worksheets(talk: Talk, lesson: Lesson, only: str = "") -> list[Exhibit]:
         except ValueError:
             return []
     found = list(allowed.order_by("-submitted_at")[:MOST_OFFERED])
-    anonymise = (
-        anonymiser(talk.cohort, (submission.owner for submission in found)) if found else str
-    )
+    if not found:
+        return []
+    anonymise = anonymiser(talk.cohort, (submission.owner for submission in found))
 
     def cleaned(submission: Submission) -> Answers:
         return Answers.from_json(

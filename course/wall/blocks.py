@@ -1,5 +1,6 @@
 """The material a wall is built from, and the wall itself."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Literal
@@ -97,7 +98,7 @@ class Omission:
 class Wall:
     """Exactly what a model is handed on one call."""
 
-    placements: tuple[Placement, ...]
+    placements: Sequence[Placement]
     left_out: tuple[Omission, ...] = ()
     wants_summaries: tuple[str, ...] = ()
     """Documents the policy would have summarised, had it been handed a summary."""

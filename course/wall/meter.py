@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from course.wall.blocks import Placement, Wall
+from course.wall.prefix import shared_start
 from course.wall.tokens import Counter, count_tokens
 from course.wall.transcript import Iteration, Need, Transcript
 
@@ -172,8 +173,11 @@ def reread(transcript: Transcript) -> list[int]:
     """For each iteration, the tokens that had already stood on an earlier wall."""
     seen: set[tuple[str, str]] = set()
     totals = []
-    for iteration in transcript.iterations:
-        placements = iteration.wall.placements
-        totals.append(sum(p.tokens for p in placements if (p.block.id, p.rendering) in seen))
-        seen.update((p.block.id, p.rendering) for p in placements)
+    before: Sequence[Placement] = ()
+    for wall in (iteration.wall for iteration in transcript.iterations):
+        changed = wall.placements[shared_start(before, wall.placements) :]
+        new = sum(p.tokens for p in changed if (p.block.id, p.rendering) not in seen)
+        totals.append(wall.tokens - new)
+        seen.update((p.block.id, p.rendering) for p in changed)
+        before = wall.placements
     return totals

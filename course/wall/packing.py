@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 
 from course.wall.blocks import Block, Omission, Placement, Wall
+from course.wall.prefix import Prefix, shared_start
 from course.wall.wire import Json
 
 
 def pack_walls(walls: Iterable[Wall]) -> Iterator[Json]:
-    before: tuple[Placement, ...] = ()
+    before: Sequence[Placement] = ()
     for wall in walls:
-        carried = _shared_start(before, wall.placements)
+        carried = shared_start(before, wall.placements)
         yield {
             "carried": carried,
             "placements": [_pack(placement) for placement in wall.placements[carried:]],
@@ -22,21 +23,13 @@ def pack_walls(walls: Iterable[Wall]) -> Iterator[Json]:
 
 def unpack_walls(packed: Iterable[Json], blocks: Sequence[Block]) -> Iterator[Wall]:
     by_id = {block.id: block for block in blocks}
-    placements: tuple[Placement, ...] = ()
+    placed: list[Placement] = []
     for wall in packed:
-        added = (
-            Placement(**entry | {"block": by_id[entry["block"]]}) for entry in wall["placements"]
-        )
-        placements = (*placements[: wall["carried"]], *added)
+        if wall["carried"] < len(placed):  # Earlier walls still stand on the old list.
+            placed = placed[: wall["carried"]]
+        placed += (Placement(**p | {"block": by_id[p["block"]]}) for p in wall["placements"])
         left_out = (Omission(by_id[entry["block"]], entry["reason"]) for entry in wall["left_out"])
-        yield Wall(placements, tuple(left_out))
-
-
-def _shared_start(before: tuple[Placement, ...], after: tuple[Placement, ...]) -> int:
-    if after[: len(before)] == before:
-        return len(before)
-    pairs = enumerate(zip(before, after, strict=False))
-    return next((index for index, (was, now) in pairs if was != now), len(after))
+        yield Wall(Prefix(placed, len(placed)), tuple(left_out))
 
 
 def _pack(item: Placement | Omission) -> Json:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from course.wall.blocks import Block, Kind, Placement, Wall
 from course.wall.meter import Extent, Load, find, pieces_of
+from course.wall.prefix import Prefix
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Iteration, Need, Origin, Reply, Transcript
 
@@ -78,7 +79,7 @@ def script(title: str, turns: Sequence[Turn], price: Price | None = None) -> Tra
     labelled = any(turn.marks or turn.missing for turn in spoken)
     iterations = []
     for start, end in decisions(spoken):
-        wall = Wall(tuple(placed[:start]))
+        wall = Wall(Prefix(placed, start))
         written = sum(placement.tokens for placement in placed[start:end])
         needs = _needs(spoken[:start], blocks) + tuple(
             Need(turn.missing, "") for turn in spoken[start:end] if turn.missing

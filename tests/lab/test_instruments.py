@@ -94,6 +94,11 @@ def test_a_fork_of_a_recording_runs_on_beside_it(client, provider):
     assert Run.objects.get().outcome == "passed"
 
 
+def test_a_recorded_thought_cannot_be_forked(client):
+    assert client.get("/transcripts/thought-1/").status_code == 200
+    assert client.get("/transcripts/thought-1/fork/1/").status_code == 404
+
+
 def test_a_fork_beyond_the_end_is_explained(client):
     assert "iterations 1 to 4, not 9" in client.get(f"{RECORDED}fork/9/", follow=True).text
 

@@ -47,7 +47,7 @@ def test_each_shipped_lesson_has_its_parts(file):
 
 def test_source_is_read_from_the_product_or_the_course(tmp_path):
     ours = html(tmp_path, "/// source\n    file: leanwall:loop\n    names: run\n///")
-    assert "The whole loop" in ours
+    assert "Yields the state" in ours
     assert "make_world" not in ours
     own = html(tmp_path, "/// source\n    file: b.txt\n    lines: 2-2\n///", b_txt="one\n<two>")
     assert own.endswith("<code>&lt;two&gt;</code></pre>")

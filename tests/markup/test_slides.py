@@ -46,3 +46,11 @@ def test_a_long_turn_is_split_and_loses_no_word():
     pages = slides(f"```conversation\nuser: {' '.join(words)}\n```")
     assert len(pages) > 1
     assert [w for page in pages for n in page.turns for w in n.turn.text.split()] == words
+
+
+def test_only_a_conversation_with_room_to_spare_is_set_larger():
+    def roomy(turns):
+        body = "user: Hello\n" * turns
+        return [slide.is_roomy for slide in slides(f"```conversation\n{body}```")]
+
+    assert (roomy(3), roomy(13), roomy(16)) == ([True], [False], [False, False])

@@ -1,5 +1,4 @@
-"""What a release stored, and what it offered, holds in every later one. Never edit a release's
-folder."""
+"""What a release stored and offered holds in every later one. Never edit a release's folder."""
 
 import json
 import shutil

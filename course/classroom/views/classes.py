@@ -65,10 +65,8 @@ def join_qr(request: ClassRequest) -> HttpResponse:
 
 
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    cohort, user = (
-        Cohort.objects.filter(join_code=code.lower(), is_open=True).first(),
-        learner(request),
-    )
+    cohort = Cohort.objects.filter(join_code=code.lower(), is_open=True).first()
+    user = learner(request)
     if cohort is None:
         return render(request, "classroom/no_way_in.html", status=404)
     if user and request.method == "POST":

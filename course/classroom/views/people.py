@@ -12,10 +12,11 @@ from course.classroom import enrolment, links, mail
 from course.classroom.access import ClassRequest, class_instructor, class_staff
 from course.classroom.addresses import site_address
 from course.classroom.models import STAFF, Role
+from course.downloads import csv_download
 from course.errors import BadInputError, LeanwallError
+from course.fields import typed_number
 from course.rosters.students import Student, read_roster
 from course.rosters.tables import LARGEST
-from course.spreadsheets import csv_response
 
 
 @class_staff
@@ -63,9 +64,8 @@ def invitations(request: ClassRequest) -> HttpResponse:
     if request.method != "POST":
         site = site_address(request)
         rows = ([p.name, p.email, p.login, site + p.invitation_path] for p in places)
-        return csv_response(
-            f"{request.cohort.slug}-links", [["name", "email", "login", "link"], *rows]
-        )
+        header = ["name", "email", "login", "link"]
+        return csv_download(f"{request.cohort.slug}-links.csv", [header, *rows])
     try:
         sent = mail.send_invitations(places.exclude(email="")) if mail.is_configured() else 0
         messages.success(request, f"{sent} sent.")
@@ -78,8 +78,8 @@ def invitations(request: ClassRequest) -> HttpResponse:
 @class_instructor
 def change_staff(request: ClassRequest) -> HttpResponse:
     members, post = request.cohort.members, request.POST
-    if post.get("remove", "").isdecimal():
-        members.filter(id=post["remove"][:15], role__in=STAFF).exclude(user=request.user).delete()
+    if id := typed_number(post.get("remove")):
+        members.filter(id=id, role__in=STAFF).exclude(user=request.user).delete()
     elif post.get("role") in STAFF and (name := post.get("name", "").strip()):
         members.create(role=post["role"], name=name[:150])
     return redirect("people", request.cohort.slug)

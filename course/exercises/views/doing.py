@@ -20,6 +20,7 @@ from course.exercises.models import Submission
 from course.exercises.scoring import LEVELS
 from course.exercises.sheet import Sheet, hold
 from course.exercises.standing import own_standings
+from course.fields import typed_number
 from course.markup.lesson import Exercise, Lesson
 
 
@@ -109,7 +110,7 @@ def _author(request: HttpRequest) -> User | None:
 
 
 def _edit(request: HttpRequest, exercise: Exercise) -> work.Edit:
-    based_on = request.POST.get("revision", "")[:9]
+    based_on = typed_number(request.POST.get("revision")) or 0
     writer = "".join(filter(str.isalnum, request.POST.get("writer", "")))[:40] or "unnamed"
     answers = kinds.read_answers(exercise, request.POST)
-    return work.Edit(answers, int(based_on) if based_on.isdecimal() else 0, writer)
+    return work.Edit(answers, based_on, writer)

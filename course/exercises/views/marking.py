@@ -37,15 +37,12 @@ def grade(request: ClassRequest, id: UUID) -> HttpResponse:
             made = grading.record(submission, request.user, rubric, post)
         except grading.OvertakenError:
             marks = grading.marks_from(post, rubric, shown)
-            shown, overtaken = (
-                Grade(marks=marks, comment=post.get("comment", ""), flagged="flagged" in post),
-                True,
-            )
+            shown = Grade(marks=marks, comment=post.get("comment", ""), flagged="flagged" in post)
+            overtaken = True
         else:
             if "stock" in post and made.comment.strip():
-                assignment_for(request, submission.exercise_id).comments.get_or_create(
-                    text=made.comment.strip()
-                )
+                stock = assignment_for(request, submission.exercise_id).comments
+                stock.get_or_create(text=made.comment.strip())
             if following is None:
                 messages.success(request, "That was the last one waiting.")
             return redirect(onward)

@@ -10,13 +10,14 @@ from django.views.decorators.http import require_POST
 from course.catalogue.access import activity_or_404
 from course.classroom.access import ClassRequest, class_instructor, class_staff
 from course.classroom.clock import moment
+from course.downloads import csv_download
 from course.errors import BadInputError
 from course.exercises import gradebook, work
 from course.exercises.grading import Pile, most_missorted
 from course.exercises.models import Assignment
 from course.exercises.standing import Standing, standings
+from course.fields import typed_number
 from course.markup.lesson import Exercise
-from course.spreadsheets import csv_response
 
 
 @class_staff
@@ -40,9 +41,8 @@ def _counts(column: list[Standing]) -> Counter[str]:
 
 
 def column_or_404(request: ClassRequest, exercise_id: str) -> list[Standing]:
-    if column := standings(request.cohort, list(request.cohort.students), exercise_id).get(
-        exercise_id
-    ):
+    columns = standings(request.cohort, list(request.cohort.students), exercise_id)
+    if column := columns.get(exercise_id):
         return column
     raise Http404
 
@@ -83,10 +83,8 @@ def arrange(request: ClassRequest, exercise_id: str) -> HttpResponse:
         return redirect("queue", request.cohort.slug, exercise_id)
     if "release" in post:
         assignment.released = post["release"] == "yes"
-    elif post.get("student", "").isdecimal():
-        student = get_object_or_404(
-            request.cohort.students.exclude(user=None), id=post["student"][:15]
-        ).user
+    elif place := typed_number(post.get("student")):
+        student = get_object_or_404(request.cohort.students.exclude(user=None), id=place).user
         assignment.extensions.filter(student=student).delete()
         if due_at and student:
             assignment.extensions.create(student=student, due_at=due_at)
@@ -119,9 +117,8 @@ def _collectable(column: list[Standing]) -> list[Standing]:
 
 @class_staff
 def show_gradebook(request: ClassRequest) -> HttpResponse:
-    return render(
-        request, "exercises/gradebook.html", {"book": gradebook.Gradebook.of(request.cohort)}
-    )
+    book = gradebook.Gradebook.of(request.cohort)
+    return render(request, "exercises/gradebook.html", {"book": book})
 
 
 @class_instructor
@@ -129,4 +126,4 @@ def export_gradebook(request: ClassRequest, form: str) -> HttpResponse:
     if form not in gradebook.FORMS:
         raise Http404
     rows = gradebook.FORMS[form](gradebook.Gradebook.of(request.cohort))
-    return csv_response(f"{request.cohort.slug}-{form}", rows, for_excel=form == "plain")
+    return csv_download(f"{request.cohort.slug}-{form}.csv", rows, for_excel=form == "plain")

@@ -28,8 +28,8 @@ def fork(request: SignedInRequest, id: str, number: int) -> HttpResponse:
 
 
 def _state_of(found: Found) -> State:
-    if found.stored is None:
-        return recordings()[found.id].state
-    if run := Run.objects.filter(stored=found.stored).first():
+    if recording := recordings().get(found.id):
+        return recording.state
+    if found.stored and (run := Run.objects.filter(stored=found.stored).first()):
         return run.state
-    raise Http404  # An imported log has no world to go on in.
+    raise Http404  # An imported log or a thought has no world to go on in.

@@ -1,10 +1,9 @@
 """The lab's first page, and fetching the model."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from course.agent.scenario import Scenario
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.cockpit.models import StoredTranscript
 from course.lab import pulling
@@ -47,14 +46,3 @@ def pull(request: SignedInRequest) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponse(status=204, headers={"HX-Trigger": "live"})
     return redirect("lab")
-
-
-def scenario_or_404(name: str) -> Scenario:
-    if name not in scenarios():
-        raise Http404
-    return scenarios()[name]
-
-
-def choosing(scenario: Scenario) -> dict[str, object]:
-    """What a page needs to offer the other scenarios."""
-    return {"scenario": scenario, "scenarios": scenarios().values()}

@@ -16,7 +16,7 @@ from course.lab import runs
 from course.lab.call_form import LONGEST, CallForm
 from course.lab.forms import PlayForm
 from course.lab.models import Run
-from course.lab.views.front import choosing, scenario_or_404
+from course.lab.views.choosing import choosing, scenario_or_404
 from course.wall.budget import BudgetError
 from course.wall.transcript import Reply
 

@@ -2,7 +2,7 @@ from dataclasses import asdict, astuple, fields
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -10,15 +10,15 @@ from course.agent import loop
 from course.agent.estimate import estimate
 from course.agent.tally import Row
 from course.classroom.access import SignedInRequest, signed_in
+from course.downloads import csv_download, json_download
 from course.errors import BadInputError
 from course.lab import runs
 from course.lab.bench import Bench
 from course.lab.forms import TrialForm
 from course.lab.models import Trial
 from course.lab.results import levels_of, sweep_of
-from course.lab.views.front import choosing, scenario_or_404
+from course.lab.views.choosing import choosing, scenario_or_404
 from course.metering.offer import price_of
-from course.spreadsheets import csv_response
 
 
 @signed_in
@@ -72,7 +72,7 @@ def resume(request: SignedInRequest, id: UUID) -> HttpResponse:
 def as_csv(request: SignedInRequest, id: UUID) -> HttpResponse:
     rows = [astuple(run.row) for run in Bench(_visible(request, id)).runs]
     header = [field.name for field in fields(Row)]
-    return csv_response(f"trial-{id.hex[:8]}", [header, *rows], for_excel=False)
+    return csv_download(f"trial-{id.hex[:8]}.csv", [header, *rows], for_excel=False)
 
 
 @signed_in
@@ -85,8 +85,7 @@ def as_json(request: SignedInRequest, id: UUID) -> HttpResponse:
         "levels": [{"crowding": at.crowding, **at.tally.to_json()} for at in levels_of(found)],
         "runs": [asdict(run.row) for run in found],
     }
-    headers = {"Content-Disposition": f'attachment; filename="trial-{id.hex[:8]}.json"'}
-    return JsonResponse(document, headers=headers, json_dumps_params={"indent": 2})
+    return json_download(f"trial-{id.hex[:8]}.json", document)
 
 
 def _own(request: SignedInRequest, id: UUID) -> Trial:

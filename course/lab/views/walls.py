@@ -14,12 +14,14 @@ from course.agent.walkthrough import hardest_step, walk_through
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.classroom.models import User
 from course.cockpit.instruments import Instruments
+from course.downloads import text_download
 from course.errors import BadInputError
 from course.lab import runs
 from course.lab.forms import policies_for
 from course.lab.models import SavedPolicy
 from course.lab.policy_form import PolicyForm
-from course.lab.views.front import choosing, scenario_or_404
+from course.lab.views.choosing import choosing, scenario_or_404
+from course.metering.offer import NO_MODEL
 
 
 def builder(request: HttpRequest, scenario: str) -> HttpResponse:
@@ -58,16 +60,12 @@ def _act(request: HttpRequest, form: PolicyForm) -> HttpResponse:
     query = request.POST.copy()
     for name in ("csrfmiddlewaretoken", "do"):
         query.pop(name, None)
-    here, user, action = (
-        f"{request.path}?{query.urlencode()}",
-        learner(request),
-        request.POST.get("do"),
-    )
+    here = f"{request.path}?{query.urlencode()}"
+    user, action = learner(request), request.POST.get("do")
     if action not in ("save", "run", "download") or not form.is_valid():
         return redirect(here)
     if action == "download":
-        headers = {"Content-Disposition": f'attachment; filename="{form.policy.name}.yaml"'}
-        return HttpResponse(form.policy.to_yaml(), content_type="text/yaml", headers=headers)
+        return text_download(f"{form.policy.name}.yaml", form.policy.to_yaml(), "text/yaml")
     if user is None:
         return redirect_to_login(here)
     try:
@@ -91,7 +89,7 @@ def _save(user: User, form: PolicyForm) -> None:
 
 def _run_beside_crowded(user: User, form: PolicyForm) -> str:
     if not form.models:
-        raise BadInputError("Saved, but no model is ready yet. The lab's first page can fetch one.")
+        raise BadInputError(f"Saved. {NO_MODEL}")
     own = form.chosen_setup()
     crowded = Arm.of(own.scenario, own.scenario.walls["crowded"], own.arm.formulation)
     states = [loop.start(setup) for setup in (own, replace(own, arm=crowded))]

@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from course.catalogue.access import lesson_or_404
+from course.fields import typed_number
 from course.talk.deck import deck
 
 
 def talk(request: HttpRequest, slug: str) -> HttpResponse:
-    asked = request.GET.get("step", "")[:9]
-    context = deck(lesson_or_404(request, slug), int(asked) if asked.isdecimal() else 1)
+    context = deck(lesson_or_404(request, slug), typed_number(request.GET.get("step")) or 1)
     return render(request, "talk/talk.html", context)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from course.errors import BadInputError
 from course.wall.blocks import Block, Kind, Placement, Wall
 from course.wall.logs.documents import whole_characters
+from course.wall.prefix import Prefix
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Iteration, Origin, Reply, Transcript
 
@@ -70,7 +71,7 @@ class Builder:
             raise BadInputError("The log holds no messages.")
         iterations = [
             Iteration(
-                Wall(tuple(self._placed[: decision.starts_at])),
+                Wall(Prefix(self._placed, decision.starts_at)),
                 reply=Reply(reasoning="\n\n".join(decision.reasoning)),
                 decision=tuple(decision.blocks),
             )

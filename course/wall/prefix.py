@@ -1,0 +1,44 @@
+"""Walls that only grow can share one list, where a tuple each would take the square of the room."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from course.wall.blocks import Placement
+
+
+class Prefix(Sequence[Placement]):
+    """The start of a list that is only ever appended to. It equals the tuple of its items."""
+
+    def __init__(self, shared: list[Placement], length: int) -> None:
+        self.shared, self._length = shared, length
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Placement]:
+        return islice(self.shared, self._length)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        place = range(self._length)[index]
+        return (
+            self.shared[place] if isinstance(place, int) else tuple(self.shared[n] for n in place)
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Prefix | tuple) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
+
+
+def shared_start(before: Sequence[Placement], after: Sequence[Placement]) -> int:
+    """How many placements two walls begin with in common."""
+    shorter = min(len(before), len(after))
+    if isinstance(before, Prefix) and isinstance(after, Prefix) and before.shared is after.shared:
+        return shorter
+    pairs = enumerate(zip(before, after, strict=False))
+    return next((index for index, (was, now) in pairs if was != now), shorter)

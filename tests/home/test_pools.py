@@ -1,0 +1,59 @@
+"""Whose turn it is. The pages here are stand-ins that end when they are told to."""
+
+import asyncio
+
+import pytest
+
+from course import pools
+
+
+class Pages:
+    def __init__(self):
+        self.started, self.endings = [], {}
+
+    async def __call__(self, scope, receive, send):
+        self.started.append(scope["path"])
+        await self.endings[scope["path"]].wait()
+
+    async def ask(self, *paths):
+        self.endings |= {path: asyncio.Event() for path in paths}
+        scopes = ({"path": path, "headers": []} for path in paths)
+        self.requests = [asyncio.create_task(pools.pages(scope, None, None)) for scope in scopes]
+        await asyncio.sleep(0.01)
+
+    async def end(self, path):
+        self.endings[path].set()
+        await asyncio.sleep(0.01)
+
+
+@pytest.fixture
+def pages(monkeypatch):
+    stand_in = Pages()
+    for pool in ("_EVERYONE", "_PRESENTERS"):
+        monkeypatch.setattr(pools, pool, stand_in)
+    for turn in ("_turn", "_presenters_turn"):
+        monkeypatch.setattr(pools, turn, asyncio.Lock())
+    return stand_in
+
+
+def test_pages_take_turns_and_a_presenter_goes_before_them_all(pages, monkeypatch):
+    monkeypatch.setattr(pools, "SLOW_SECONDS", 60)
+
+    async def scene():
+        await pages.ask("/a/", "/b/", "/drive/")
+        await pages.end("/a/")
+        assert pages.started == ["/a/", "/drive/"]
+        await pages.end("/drive/")
+        assert pages.started == ["/a/", "/drive/", "/b/"]
+
+    asyncio.run(scene())
+
+
+def test_a_page_that_never_ends_holds_up_nobody(pages):
+    async def scene():
+        await pages.ask("/drive/", "/a/", "/b/")
+        await pages.end("/b/")
+        await asyncio.wait_for(pages.requests[-1], 30)
+        assert pages.started == ["/drive/", "/a/", "/b/"]
+
+    asyncio.run(scene())
