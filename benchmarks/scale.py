@@ -1,30 +1,32 @@
-"""The cockpit of a long log and the gradebook of a large class, each beside a tenth of itself."""
+"""The cockpit of a long log and the gradebook of a large class, each beside a tenth of itself.
+
+Times are means over the same total work, so that both sizes bear their share of garbage collection.
+"""
 
 import json
 import os
 import tempfile
 import time
 import tracemalloc
-from statistics import median
 from typing import Any
 
 from course.startup import open_database
 
-ROUNDS = 3
+ROUNDS = 5
 
 
-def cost(client: Any, address: str) -> tuple[float, float]:
+def cost(client: Any, address: str, rounds: int) -> tuple[float, float]:
     """Seconds, and megabytes at the peak."""
-    seconds = []
-    for _ in range(ROUNDS):
-        began = time.perf_counter()
+    client.get(address)  # Warms the caches.
+    began = time.perf_counter()
+    for _ in range(rounds):
         assert client.get(address).status_code == 200
-        seconds.append(time.perf_counter() - began)
+    seconds = (time.perf_counter() - began) / rounds
     tracemalloc.start()
     client.get(address)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return median(seconds), peak / 1e6
+    return seconds, peak / 1e6
 
 
 def cockpit(client: Any, size: int) -> str:
@@ -52,7 +54,8 @@ def main() -> None:
         client = Client(SERVER_NAME="localhost")
         client.force_login(owner())
         for page, size in ((cockpit, 2000), (gradebook, 3000)):
-            small, large = (cost(client, page(client, n)) for n in (size // 10, size))
+            small = cost(client, page(client, size // 10), 10 * ROUNDS)
+            large = cost(client, page(client, size), ROUNDS)
             print(
                 f"{page.__name__} of {size:,}: {large[0]:.2f} s and {large[1]:.0f} MB, which is "
                 f"{large[0] / small[0]:.1f} × the time and {large[1] / small[1]:.1f} × the memory"

@@ -1,13 +1,15 @@
 """Where each student stands on each exercise. A whole class takes a fixed number of queries."""
 
+import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from uuid import UUID
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from course.classroom.models import Cohort, Member, User
@@ -20,6 +22,9 @@ STALLED_AFTER = timedelta(days=3)
 LAST_MINUTE = timedelta(minutes=1)
 """Work due at 23:59 is on time until the clock shows 00:00."""
 
+Key = tuple[str, int | None]
+"""An exercise's id and a student's."""
+
 
 @dataclass
 class Standing:
@@ -27,9 +32,9 @@ class Standing:
     assignment: Assignment
     prompt: Json
     draft: Draft | None
-    versions: list[Submission]
+    versions: Sequence[Submission]
     """Newest first."""
-    grades: dict[Submission, Grade]
+    grades: dict[UUID, Grade]
     extension: datetime | None
 
     @property
@@ -38,15 +43,15 @@ class Standing:
 
     @property
     def grade(self) -> Grade | None:
-        return self.grades.get(self.versions[0]) if self.versions else None
+        return self.grades.get(self.versions[0].id) if self.versions else None
 
     @property
     def last_graded(self) -> Submission | None:
-        return next((version for version in self.versions if version in self.grades), None)
+        return next((version for version in self.versions if version.id in self.grades), None)
 
     @property
     def last_grade(self) -> Grade | None:
-        return self.grades[self.last_graded] if self.last_graded else None
+        return self.grades[self.last_graded.id] if self.last_graded else None
 
     @property
     def due_at(self) -> datetime | None:
@@ -109,7 +114,7 @@ class Standing:
         return self.due_at is None and self.prompt["kind"] not in kinds.SELF_MARKING
 
     def _score_of(self, version: Submission) -> float | None:
-        grade = self.grades.get(version)
+        grade = self.grades.get(version.id)
         marked = scoring.rubric_score(self.prompt, grade.marks) if grade else None
         return scoring.automatic_score(self.prompt, version) if marked is None else marked
 
@@ -118,45 +123,63 @@ def standings(
     cohort: Cohort | None, members: Sequence[Member], exercise_id: str | None = None
 ) -> dict[str, list[Standing]]:
     """By exercise, in course order, then any that have left the course but have submissions."""
-    only = {"exercise_id": exercise_id} if exercise_id else {}
-    users = [member.user_id for member in members if member.user_id]
-    submissions = Submission.objects.filter(cohort=cohort, owner__in=users, **only)
-    brief_runs = Prefetch("trial__runs", Run.objects.defer("progress", "reply", "setup_json"))
-    versions: defaultdict[tuple[str, int | None], list[Submission]] = defaultdict(list)
-    prompts = {id: p for id, p in kinds.current_prompts().items() if exercise_id in (None, id)}
-    by_id: dict[UUID, Submission] = {}
-    for found in submissions.prefetch_related(brief_runs):
-        versions[found.exercise_id, found.owner_id].append(by_id.setdefault(found.id, found))
-        prompts.setdefault(found.exercise_id, found.prompt)
+    only = Q(exercise_id=exercise_id) if exercise_id else Q()
+    theirs = only & Q(owner__in=[member.user_id for member in members if member.user_id])
+    submissions = Submission.objects.filter(theirs, cohort=cohort)
+    versions = _versions(submissions)
+    grades = _latest_grades(submissions, is_own=cohort is None) if versions else {}
+    drafts = _drafts(Draft.objects.filter(theirs), with_words=len(members) == 1)
+    assignments = {a.exercise_id: a for a in Assignment.objects.filter(only, cohort=cohort)}
+    extensions = _extensions(assignments.values())
 
-    graded = Grade.objects.select_related("grader").filter
-    made = graded(submission__in=submissions, is_own=cohort is None) if by_id else ()
-    grades = {by_id[g.submission_id]: g for g in made if g.submission_id in by_id}
-    drafts: dict[tuple[str, int | None], Draft] = {
-        (draft.exercise_id, draft.owner_id): draft
-        for draft in Draft.objects.filter(owner__in=users, **only)
-    }
-    assignments = {a.exercise_id: a for a in Assignment.objects.filter(cohort=cohort, **only)}
-    ids = {assignment.id: id for id, assignment in assignments.items()}
-    extensions: dict[tuple[str, int | None], datetime] = {
-        (ids[e.assignment_id], e.student_id): e.due_at
-        for e in Extension.objects.filter(assignment__in=ids)
-    }
-    return {
-        id: [
+    prompts = {id: p for id, p in kinds.current_prompts().items() if exercise_id in (None, id)}
+    for (id, _), (newest, *_) in versions.items():
+        prompts.setdefault(id, newest.prompt)
+
+    def column(id: str) -> list[Standing]:
+        assignment = assignments.get(id) or Assignment(exercise_id=id)
+        return [
             Standing(
                 member,
-                assignments.get(id) or Assignment(exercise_id=id),
-                prompt,
+                assignment,
+                prompts[id],
                 drafts.get(key := (id, member.user_id)),
-                versions[key],
+                versions.get(key, ()),
                 grades,
                 extensions.get(key),
             )
             for member in members
         ]
-        for id, prompt in prompts.items()
-    }
+
+    return {id: column(id) for id in prompts}
+
+
+def _versions(submissions: QuerySet[Submission]) -> dict[Key, list[Submission]]:
+    """A class answers the same few prompts, so each is parsed once."""
+    brief_runs = Prefetch("trial__runs", Run.objects.defer("progress", "reply", "setup_json"))
+    unparsed = submissions.defer("prompt").annotate(prompt_text=Cast("prompt", TextField()))
+    parsed = cache(json.loads)
+    versions: defaultdict[Key, list[Submission]] = defaultdict(list)
+    for found in unparsed.prefetch_related(brief_runs).iterator(2000):
+        found.prompt = parsed(vars(found).pop("prompt_text"))
+        versions[found.exercise_id, found.owner_id].append(found)
+    return versions
+
+
+def _latest_grades(submissions: QuerySet[Submission], is_own: bool) -> dict[UUID, Grade]:
+    made = Grade.objects.filter(submission__in=submissions, is_own=is_own)
+    return {grade.submission_id: grade for grade in made}
+
+
+def _drafts(drafts: QuerySet[Draft], with_words: bool) -> dict[Key, Draft]:
+    wanted = drafts if with_words else drafts.defer("answers", "rivals")
+    return {(draft.exercise_id, draft.owner_id): draft for draft in wanted}
+
+
+def _extensions(assignments: Iterable[Assignment]) -> dict[Key, datetime]:
+    ids = {assignment.id: assignment.exercise_id for assignment in assignments}
+    granted = Extension.objects.filter(assignment__in=ids)
+    return {(ids[each.assignment_id], each.student_id): each.due_at for each in granted}
 
 
 def own_standings(

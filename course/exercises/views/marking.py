@@ -31,7 +31,7 @@ def grade(request: ClassRequest, id: UUID) -> HttpResponse:
     onward += f"?{request.GET.urlencode()}" if request.GET else ""
 
     # A resubmission starts from the earlier grade. An overtaken page keeps what its grader typed.
-    shown, overtaken = standing.grades.get(submission) or standing.last_grade, False
+    shown, overtaken = standing.grades.get(submission.id) or standing.last_grade, False
     if request.method == "POST":
         try:
             made = grading.record(submission, request.user, rubric, post)
