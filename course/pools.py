@@ -5,7 +5,8 @@ pages go one after another, and only a slow one lets the next start beside it.
 """
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -15,6 +16,8 @@ from course.home.middleware import size_limit
 from course.live.streams import Message, Receive, Send
 
 SLOW_SECONDS = 0.025
+PLAIN = [(b"content-type", b"text/plain")]
+STOPPING = b"The server is stopping, so that was not done. Try again in a moment."
 
 _handler: Any = WSGIHandler()
 _EVERYONE: Any = WSGIMiddleware(_handler, workers=4)
@@ -23,21 +26,34 @@ _turn, _presenters_turn = asyncio.Lock(), asyncio.Lock()
 
 
 async def pages(scope: Message, receive: Receive, send: Send) -> None:
-    with suppress(asyncio.CancelledError):  # Only a server that is stopping cancels a request.
-        if (body := await _body(scope, receive)) is not None:
+    page = None
+    try:
+        if (body := await _body(scope, receive)) is None:
+            return
 
-            async def all_at_once() -> Message:
-                return {"type": "http.request", "body": body}
+        async def all_at_once() -> Message:
+            return {"type": "http.request", "body": body}
 
-            is_presenters = scope["path"].endswith("/drive/")
-            async with _presenters_turn if is_presenters else _turn:
-                if not is_presenters:
-                    async with _presenters_turn:  # A step on its way to the hall goes first.
-                        pass
-                pool = _PRESENTERS if is_presenters else _EVERYONE
-                page = asyncio.create_task(pool(scope, all_at_once, send))
-                await asyncio.wait([page], timeout=SLOW_SECONDS)
-            await page
+        async with _turn_of(scope["path"]) as pool:
+            page = asyncio.create_task(pool(scope, all_at_once, send))
+            await asyncio.wait([page], timeout=SLOW_SECONDS)
+        await page
+    except asyncio.CancelledError:  # Only a server that is stopping cancels a request.
+        if page is None:
+            await send({"type": "http.response.start", "status": 503, "headers": PLAIN})
+            await send({"type": "http.response.body", "body": STOPPING})
+
+
+@asynccontextmanager
+async def _turn_of(path: str) -> AsyncIterator[Any]:
+    if path.endswith("/drive/"):
+        async with _presenters_turn:
+            yield _PRESENTERS
+    else:
+        async with _turn:
+            async with _presenters_turn:  # A step on its way to the hall goes first.
+                pass
+            yield _EVERYONE
 
 
 async def finish() -> None:

@@ -64,6 +64,14 @@ def test_stalled_uploads_hold_up_neither_pages_nor_ctrl_c(tmp_path):
     assert site.process.returncode == 0
 
 
+def test_the_web_servers_own_log_goes_through_ours(tmp_path):
+    with Site(tmp_path, options=["--no-worker"]) as site:
+        with socket.create_connection(("127.0.0.1", site.port)) as caller:
+            caller.sendall(b"not a request\r\n\r\n")
+            caller.recv(100)
+        assert re.search(r"(?m)^\d{4}-.* WARNING Invalid HTTP", site.log.read_text())
+
+
 def test_the_worker_does_not_outlive_a_killed_server(tmp_path):
     with Site(tmp_path) as site:
         (worker,) = wait_until(site.children)

@@ -9,16 +9,19 @@ from course import pools
 
 class Pages:
     def __init__(self):
-        self.started, self.endings = [], {}
+        self.started, self.endings, self.sent = [], {}, []
 
     async def __call__(self, scope, receive, send):
         self.started.append(scope["path"])
         await self.endings[scope["path"]].wait()
 
+    async def send(self, message):
+        self.sent.append(message)
+
     async def ask(self, *paths):
         self.endings |= {path: asyncio.Event() for path in paths}
         scopes = ({"path": path, "headers": []} for path in paths)
-        self.requests = [asyncio.create_task(pools.pages(scope, None, None)) for scope in scopes]
+        self.requests = [asyncio.create_task(pools.pages(s, None, self.send)) for s in scopes]
         await asyncio.sleep(0.01)
 
     async def end(self, path):
@@ -55,5 +58,17 @@ def test_a_page_that_never_ends_holds_up_nobody(pages):
         await pages.end("/b/")
         await asyncio.wait_for(pages.requests[-1], 30)
         assert pages.started == ["/drive/", "/a/", "/b/"]
+
+    asyncio.run(scene())
+
+
+def test_a_request_still_waiting_when_the_server_stops_is_told_so(pages, monkeypatch):
+    monkeypatch.setattr(pools, "SLOW_SECONDS", 60)
+
+    async def scene():
+        await pages.ask("/a/", "/b/")
+        pages.requests[1].cancel()
+        await pages.requests[1]
+        assert (pages.started, pages.sent[0]["status"]) == (["/a/"], 503)
 
     asyncio.run(scene())
