@@ -1,6 +1,7 @@
 """The cockpit of a long log and the gradebook of a large class, each beside a tenth of itself.
 
-Times are means over the same total work, so that both sizes bear their share of garbage collection.
+Each round opens the small page ten times and the large one once, so that both meet the same machine
+and bear their share of garbage collection.
 """
 
 import json
@@ -8,38 +9,51 @@ import os
 import tempfile
 import time
 import tracemalloc
+from statistics import median
 from typing import Any
 
 from course.startup import open_database
 
-ROUNDS = 5
+ROUNDS = 7
 
 
-def cost(client: Any, address: str, rounds: int) -> tuple[float, float]:
-    """Seconds, and megabytes at the peak."""
-    client.get(address)  # Warms the caches.
+def seconds(client: Any, address: str, times: int) -> float:
     began = time.perf_counter()
-    for _ in range(rounds):
+    for _ in range(times):
         assert client.get(address).status_code == 200
-    seconds = (time.perf_counter() - began) / rounds
+    return (time.perf_counter() - began) / times
+
+
+def peak_megabytes(client: Any, address: str) -> float:
     tracemalloc.start()
     client.get(address)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds, peak / 1e6
+    return peak / 1e6
 
 
-def cockpit(client: Any, size: int) -> str:
+def cockpits(client: Any, size: int) -> list[str]:
     roles = ("user", "assistant")
     log = [{"role": roles[n % 2], "content": f"Turn {n}. " + "brick " * 60} for n in range(size)]
-    return f"{client.post('/lab/import/', {'text': json.dumps(log)}).url}?iteration={size // 2}"
+    posted = {
+        n: client.post("/lab/import/", {"text": json.dumps(log[:n])}) for n in (size // 10, size)
+    }
+    return [f"{response.url}?iteration={n // 2}" for n, response in posted.items()]
 
 
-def gradebook(client: Any, size: int) -> str:
+def gradebooks(client: Any, size: int) -> list[str]:
+    from course.classroom.models import Cohort
+    from course.exercises.models import Assignment, Submission
     from course.home.demo import make_demo
 
-    make_demo(size)
-    return "/classes/demo/gradebook/"
+    large, *_ = make_demo(size + size // 10)
+    small = Cohort.objects.create(slug="small", name="Small")
+    moved = [member.user_id for member in large.students[: size // 10]]
+    large.members.filter(user__in=moved).update(cohort=small)
+    Submission.objects.filter(owner__in=moved).update(cohort=small)
+    for assignment in Assignment.objects.filter(cohort=large).values("exercise_id", "due_at"):
+        Assignment.objects.create(cohort=small, **assignment)
+    return [f"/classes/{cohort.slug}/gradebook/" for cohort in (small, large)]
 
 
 def main() -> None:
@@ -53,12 +67,16 @@ def main() -> None:
 
         client = Client(SERVER_NAME="localhost")
         client.force_login(owner())
-        for page, size in ((cockpit, 2000), (gradebook, 3000)):
-            small = cost(client, page(client, size // 10), 10 * ROUNDS)
-            large = cost(client, page(client, size), ROUNDS)
+        for pages, size in ((cockpits, 2000), (gradebooks, 3000)):
+            small, large = pages(client, size)
+            rounds = [
+                (seconds(client, small, 10), seconds(client, large, 1)) for _ in range(ROUNDS)
+            ]
+            tenth, whole = map(median, zip(*rounds, strict=True))
+            least, most = (peak_megabytes(client, address) for address in (small, large))
             print(
-                f"{page.__name__} of {size:,}: {large[0]:.2f} s and {large[1]:.0f} MB, which is "
-                f"{large[0] / small[0]:.1f} × the time and {large[1] / small[1]:.1f} × the memory"
+                f"{pages.__name__}, {size:,}: {whole:.2f} s and {most:.0f} MB, which is "
+                f"{whole / tenth:.1f} × the time and {most / least:.1f} × the memory"
             )
 
 

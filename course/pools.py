@@ -1,6 +1,6 @@
 """The few threads that pages run on, and whose turn it is. None ever waits for a slow device.
 
-Python runs one thread at a time, and threads side by side spend half their time handing over. So
+Python runs one thread at a time, and threads side by side waste time in handing over. So
 pages go one after another, and only a slow one lets the next start beside it.
 """
 
