@@ -10,7 +10,7 @@ from dataclasses import replace
 from course.wall import budget, selection
 from course.wall.blocks import Block, Wall
 from course.wall.policy import Policy
-from course.wall.slots import Slot, date, exchanges, into_wall, matches, omit_together
+from course.wall.slots import Slot, exchanges, give_ages, into_wall, matches, omit_together
 from course.wall.tokens import Counter, count_tokens
 
 # What changes least stands first, so that a prompt cache can keep it. History is 4, copies 5.
@@ -40,7 +40,7 @@ def assemble(
         for block in blocks
         if not block.agent or block.agent == agent
     ]
-    date(slots)
+    give_ages(slots)
 
     render(slots, policy, edits)
     refuse(slots, policy)

@@ -60,8 +60,8 @@ def matches(block: Block, selectors: Collection[str]) -> bool:
     )
 
 
-def date(slots: list[Slot]) -> None:
-    """Give each decision its age, and each result the age of its call."""
+def give_ages(slots: list[Slot]) -> None:
+    """A decision's is how many iterations ago it was made. A result's is that of its call."""
     history = []
     number_of: dict[str, int] = {}
     decisions, deciding = 0, False
@@ -71,9 +71,10 @@ def date(slots: list[Slot]) -> None:
         if (decides and not deciding) or (block.kind == "result" and not decisions):
             decisions += 1
         if decides:
-            number_of[block.id] = decisions
-        if decides or block.kind == "result":
+            slot.age = number_of[block.id] = decisions
+        elif block.kind == "result":
             slot.age = number_of.get(block.parent, decisions)
+        if slot.age:
             history.append(slot)
         deciding = decides
     for slot in history:

@@ -65,3 +65,9 @@ def test_a_draft_left_at_the_deadline_is_collected_as_on_time_and_a_blank_one_is
         False,
     )
     assert sam.is_blank
+
+
+@pytest.mark.parametrize("student", ["", "0", "pat", "9" * 30])
+def test_an_extension_for_nobody_does_not_move_the_deadline(room, student):
+    assert arrange(room, student=student, due_at="2027-03-12T23:59").status_code == 404
+    assert Assignment.objects.get().due_at is None

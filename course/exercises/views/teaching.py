@@ -83,7 +83,8 @@ def arrange(request: ClassRequest, exercise_id: str) -> HttpResponse:
         return redirect("queue", request.cohort.slug, exercise_id)
     if "release" in post:
         assignment.released = post["release"] == "yes"
-    elif place := typed_number(post.get("student")):
+    elif "student" in post:
+        place = typed_number(post["student"])
         student = get_object_or_404(request.cohort.students.exclude(user=None), id=place).user
         assignment.extensions.filter(student=student).delete()
         if due_at and student:
