@@ -1,6 +1,7 @@
 """Assembling a wall, beside LangChain's `trim_messages` on the same conversation.
 
-Both are handed counts that are already known, and both must cut the conversation to half its size.
+Both must cut the conversation to half its size. `assemble` is handed counts that are already known.
+`trim_messages` is timed twice: with its own approximate counter, and with those same counts.
 """
 
 import gc

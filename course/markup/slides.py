@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from course.markup import paging
@@ -39,7 +39,7 @@ class Slide:
         """A conversation takes a step for each turn; anything else takes one."""
         return self.first_step + max(len(self.turns), 1) - 1
 
-    @property
+    @cached_property
     def is_roomy(self) -> bool:
         """A short conversation is set larger, for the back of the hall."""
         is_whole = isinstance(self.element, Conversation) and self.element.turns == tuple(
