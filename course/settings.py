@@ -142,6 +142,7 @@ COMPUTED_TOPICS = {"lesson": "course.catalogue.editions.topic"}
 # Stored jobs name these keys, so a key is never renamed.
 JOBS = {
     "run": "course.lab.running.carry_on",
+    "replay": "course.lab.running.replay_run",
     "pull-model": "course.lab.pulling.pull_model",
     "think": "course.cognition.tasks.work_on",
 }

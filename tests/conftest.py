@@ -1,8 +1,11 @@
 import pytest
 from hypothesis import settings
 
+from course.agent.embedded.host import HOST
+from course.agent.embedded.weights import KNOWN
 from course.classroom.models import User
 from tests.support.classes import make_class
+from tests.support.local_model import LocalModel, write_weights
 from tests.support.postgres import Postgres
 from tests.support.provider import Provider
 
@@ -16,6 +19,16 @@ def provider(monkeypatch):
     with Provider() as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def local_model(monkeypatch, tmp_path):
+    """A scripted server in the embedded model's place, with a tiny file for its weights."""
+    monkeypatch.setenv("LEANWALL_MODELS", str(tmp_path))
+    write_weights(KNOWN["smollm3-3b"].path)
+    with LocalModel() as server:
+        monkeypatch.setattr(HOST, "ensure", lambda model: (server.url, "placeholder"))
         yield server
 
 

@@ -7,32 +7,19 @@ world's present state, choosing among the values on its wall, or it may answer i
 import json
 from collections.abc import Sequence
 
-from course.agent.scenario import Agent, Tool, World
-from course.wall.blocks import Block, Wall
+from course.agent.scenario import Context, Tool
+from course.wall.blocks import Wall
 from course.wall.transcript import Call, Iteration, Reply
 from course.wall.wire import Json
 
 WORDS = "say"
 
 
-def cue(agent: Agent, tools: Sequence[Tool]) -> list[Block]:
-    """A small model needs a last line that names the next step."""
-    step = " or ".join(tool.cue or f"call {tool.name}" for tool in tools) or agent.cue
-    id = f"cue:{'+'.join(tool.name for tool in tools) or agent.name}"
-    return [Block(id, "cue", f"Next step: {step}.", title="Next step")] if step else []
-
-
-def constraint(tools: Sequence[Tool], world: World, wall: Wall) -> Json:
+def constraint(tools: Sequence[Tool], context: Context, wall: Wall) -> Json:
     defined = {p.block.tool for p in wall.placements if p.block.kind == "tool"}
-    schemas = {
-        tool.name: _narrowed(tool, world, wall.text) for tool in tools if tool.name in defined
-    }
+    schemas = {t.name: _narrowed(t, context, wall.text) for t in tools if t.name in defined}
     schemas[WORDS] = _object(text={"type": "string", "maxLength": 300})
-    options = [
-        _object(tool={"const": name}, arguments=schema)
-        for name, schema in schemas.items()
-        if schema
-    ]
+    options = [_object(tool={"const": name}, arguments=schema) for name, schema in schemas.items()]
     json_schema = {"name": "decision", "schema": {"anyOf": options}}
     return {"response_format": {"type": "json_schema", "json_schema": json_schema}}
 
@@ -50,18 +37,21 @@ def read(reply: Reply, iteration: Iteration) -> tuple[str, tuple[Call, ...]]:
         return "", (Call("", reply.text),)
 
 
-def on_wall(tool: Tool, world: World, wall_text: str) -> dict[str, list[str]]:
-    """The tool's candidate values that the agent can actually see."""
-    return {
-        name: [value for value in values if value in wall_text]
-        for name, values in tool.choices(world).items()
-    }
+def on_wall(tool: Tool, context: Context, wall_text: str) -> dict[str, list[str]]:
+    """The tool's candidate values that the agent can see. With none in sight, it may guess."""
+    candidates = tool.choices(tool.subject(context)).items()
+    seen = {name: [value for value in values if value in wall_text] for name, values in candidates}
+    return {name: values for name, values in seen.items() if values}
 
 
-def _narrowed(tool: Tool, world: World, wall_text: str) -> Json | None:
-    """None when the wall holds no value for something the tool requires."""
-    choices = on_wall(tool, world, wall_text)
-    return _with_choices(tool.schema, choices) if all(choices.values()) else None
+def _narrowed(tool: Tool, context: Context, wall_text: str) -> Json:
+    schema = _with_choices(tool.schema, on_wall(tool, context, wall_text))
+    for name, length in tool.lengths(tool.subject(context)).items():
+        schema["properties"][name] = schema["properties"][name] | {
+            "minItems": length,
+            "maxItems": length,
+        }
+    return schema
 
 
 def _with_choices(schema: Json, choices: dict[str, list[str]]) -> Json:

@@ -3,58 +3,82 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from course.agent.embedded import speed
 from course.agent.prices import list_price
 from course.agent.state import Setup
 from course.agent.walkthrough import walk_through
-from course.wall.meter import reread
-from course.wall.turns import Price
-from course.wording import counted
+from course.wall.blocks import Wall
+from course.wall.pricing import Price, unchanged_start
+from course.wording import counted, dollars
 
 WRITTEN_PER_ITERATION = 60
-# The embedded model on two cores, in counted tokens. See docs/performance.md.
-READ_PER_SECOND = 22
-SECONDS_TO_WRITE = 4
-SECONDS_A_HOSTED_CALL = 3  # An assumption, and said to be one wherever it is shown.
+SECONDS_A_HOSTED_CALL = 3  # This is an assumption, and is called one wherever it is shown.
 
 
 @dataclass(frozen=True)
 class Estimate:
     runs: int
-    tokens_read: int
-    cost: float | None
-    minutes: int | None
-    calls: int
+    is_local: bool
+    tokens_read: int | None = None
+    """None for a scenario with no walkthrough, of which nothing more is known."""
+    calls: int = 0
+    cost: float | None = None
+    cost_with_cache: float | None = None
+    minutes: int | None = None
 
     def minutes_hosted(self, at_once: int = 8) -> int:
         return max(1, round(self.calls * SECONDS_A_HOSTED_CALL / at_once / 60))
 
     def __str__(self) -> str:
         runs = counted(self.runs, "run")
+        if self.tokens_read is None:
+            return (
+                f"The tokens, time and cost of {runs} are unknown, as this scenario has no "
+                "walkthrough. Try one seed first."
+            )
+        return f"{runs} will read about {round(self.tokens_read, -2):,} tokens. {self._outlay}"
+
+    @property
+    def _outlay(self) -> str:
         if self.minutes is not None:
-            price = f"It is free, and takes about {self.minutes} min on two cores."
-        elif self.cost is None:
-            price = "The price of this model is unknown."
-        else:
-            price = f"That is about ${max(self.cost, 0.01):,.2f}."
-        return f"{runs} will read about {round(self.tokens_read, -2):,} tokens. {price}"
+            return (
+                f"It is free, and takes about {self.minutes} min at this machine's measured speed."
+            )
+        if self.is_local:
+            return "It is free. The time is unknown until the model has run on this machine."
+        if self.cost is None:
+            return "The price of this model is unknown."
+        if self.cost_with_cache is None:
+            return f"That is about {dollars(self.cost)}. No price is known for its cache."
+        return (
+            f"That is about {dollars(self.cost)} without the provider's cache, and "
+            f"{dollars(self.cost_with_cache)} with it."
+        )
 
 
 def estimate(setups: Sequence[Setup], price: Price | None = None) -> Estimate:
     """From one walkthrough of each arm and dial. An agent that wanders will take more."""
-    keys = [(setup.arm.name, *setup.dials.values()) for setup in setups]
-    walks = {
-        key: walk_through(setup) for key, setup in dict(zip(keys, setups, strict=True)).items()
-    }
-    read = sum(walks[key].tokens_read for key in keys)
-    iterations = sum(len(walks[key].iterations) for key in keys)
-    uncached = read - sum(sum(reread(walks[key])) for key in keys)
     model = setups[0].model
-    price = price or list_price(model)
-    seconds = uncached / READ_PER_SECOND + iterations * SECONDS_TO_WRITE
-    return Estimate(
-        runs=len(setups),
-        tokens_read=read,
-        cost=price.of(read, iterations * WRITTEN_PER_ITERATION) if price else None,
-        minutes=max(1, round(seconds / 60)) if model.file else None,
-        calls=iterations,
-    )
+    if not setups[0].scenario.has_walkthrough:
+        return Estimate(len(setups), model.file is not None)
+    keys = [(setup.arm.name, *setup.dials.values()) for setup in setups]
+    walks = {key: _calls(setup) for key, setup in dict(zip(keys, setups, strict=True)).items()}
+    calls = [call for key in keys for call in walks[key]]
+    read, written = sum(wall.tokens for wall, _ in calls), len(calls) * WRITTEN_PER_ITERATION
+
+    cost = cost_with_cache = minutes = None
+    if price := price or list_price(model):
+        cost = price.of(read, written)
+        if price.cache_read is not None:
+            cost_with_cache = sum(price.with_cache(*call, WRITTEN_PER_ITERATION) for call in calls)
+    if model.file and (measured := speed.of(model.file)):
+        uncached = read - sum(unchanged_start(before, wall) for wall, before in calls)
+        minutes = max(1, round(measured.seconds_for(uncached, written) / 60))
+    is_local = model.file is not None
+    return Estimate(len(setups), is_local, read, len(calls), cost, cost_with_cache, minutes)
+
+
+def _calls(setup: Setup) -> list[tuple[Wall, Wall | None]]:
+    """Each wall of the walkthrough, with the one before it."""
+    walls = [iteration.wall for iteration in walk_through(setup).iterations]
+    return list(zip(walls, (None, *walls), strict=False))

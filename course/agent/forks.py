@@ -5,6 +5,9 @@ from dataclasses import replace
 from typing import Literal
 
 from course.agent import loop, toolbox
+from course.agent.models import Model
+from course.agent.policy_tools import supplied_by
+from course.agent.scenario import Tool
 from course.agent.state import Arm, Setup, State
 from course.errors import BadInputError
 from course.wall.blocks import Block
@@ -26,9 +29,10 @@ def rewind(state: State, number: int) -> State:
     world = dict(state.world)
     for checkpoint in reversed(state.checkpoints[number - 1 :]):
         world |= checkpoint.overwritten
-    blocks = tuple(block for block in state.blocks[: checkpoint.blocks] if block.kind != "cue")
+    blocks = state.transcript.blocks[: checkpoint.blocks]
     transcript = replace(state.transcript, blocks=blocks, iterations=(), verdict=None, exhibit={})
-    return State(state.setup, world, transcript, checkpoint.turn, state.steps_before + number - 1)
+    taken = state.steps_before + number - 1
+    return State(state.setup, world, transcript, checkpoint.frames, checkpoint.steps, taken)
 
 
 def fork(
@@ -37,17 +41,19 @@ def fork(
     """From a rewound state. Moving a block is a rule of the policy, so it holds on every call."""
     policy = _with_rules(setup.arm.policy, actions)
     setup = replace(setup, arm=Arm.of(setup.scenario, policy, setup.arm.formulation))
-    blocks = before.blocks
+    blocks = before.transcript.blocks
     if _equipment(setup) != _equipment(before.setup):
         blocks = toolbox.refit(before, setup)
-    blocks = tuple(_edited(b, actions.get(b.id), texts.get(b.id)) for b in blocks)
+    for block in before.blocks:
+        if changes := _edits(block, actions.get(block.key), texts.get(block.key)):
+            blocks += (block.revised(len(blocks), **changes),)
     fresh = loop.start(setup).transcript
     title = f"{fresh.title}, forked at iteration {before.steps_before + 1}"
     return replace(before, setup=setup, transcript=replace(fresh, title=title, blocks=blocks))
 
 
-def _equipment(setup: Setup) -> tuple[str, bool]:
-    return setup.model.protocol, setup.arm.policy.offers_recall
+def _equipment(setup: Setup) -> tuple[Model, tuple[Tool, ...]]:
+    return setup.model, supplied_by(setup.arm.policy)
 
 
 def _with_rules(policy: Policy, actions: Mapping[str, Action]) -> Policy:
@@ -62,8 +68,8 @@ def _with_rules(policy: Policy, actions: Mapping[str, Action]) -> Policy:
     return policy.changed(**rules)
 
 
-def _edited(block: Block, action: Action | None, text: str | None) -> Block:
+def _edits(block: Block, action: Action | None, text: str | None) -> dict[str, str | None]:
     if text is not None:  # What was typed is what the model reads, whichever rendering is chosen.
         enhanced = text if block.enhanced else None
-        return replace(block, text=text, enhanced=enhanced, brief=None, summary=None)
-    return replace(block, brief=None) if action == "restore" else block
+        return {"text": text, "enhanced": enhanced, "brief": None, "summary": None}
+    return {"brief": None} if action == "restore" and block.brief else {}

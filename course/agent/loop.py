@@ -1,7 +1,7 @@
 """The agent: two functions over a state.
 
-`prepare` gives the next request and `advance` takes the reply. Whoever drives them (a command, a
-durable job, a person playing the agent) adds only the waiting.
+`next_iteration` builds a wall and `advance` takes the reply to it. Whoever drives them (a command,
+a durable job, a person playing the agent) adds only the waiting.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -10,26 +10,28 @@ from dataclasses import replace
 from datetime import date
 from random import Random
 
-from course.agent import decoding, summaries, toolbox
+from course.agent import decoding, endings, frames, guidance, summaries, toolbox
 from course.agent.faults import ModelError
 from course.agent.models import PERSON
 from course.agent.needs import needs_of
-from course.agent.state import Checkpoint, Setup, State
+from course.agent.state import Checkpoint, Frame, Setup, State
 from course.wall.assemble import assemble
 from course.wall.blocks import Block
 from course.wall.budget import BudgetError
 from course.wall.transcript import Call, Iteration, Origin, Reply, Transcript, Verdict
 from course.wall.wire import Request
 
-PATIENCE = 3
-"""How often an agent may repeat one call, or send a malformed one, before the run ends."""
+PATIENCE = endings.PATIENCE
+SIDE_CALLS = {"summary": summaries.keep}
+"""What to do with the reply to each kind of call that is not the agent's own step."""
 
 
 def run(state: State, ask: Callable[[Request], Reply]) -> Iterator[State]:
     """Yields the state after each iteration, up to a verdict."""
     while state.verdict is None:
         try:
-            state = advance(state, ask(prepare(state)))
+            iteration = next_iteration(state)
+            state = advance(state, ask(iteration.request), iteration)
         except (ModelError, BudgetError) as fault:
             state = halt(state, fault)
         yield state
@@ -38,8 +40,9 @@ def run(state: State, ask: Callable[[Request], Reply]) -> Iterator[State]:
 def start(setup: Setup) -> State:
     scenario, model = setup.scenario, setup.model
     world = scenario.make_world(Random(setup.seed), setup.dials)
+    agents = scenario.formulations[setup.arm.formulation]
     blocks = [
-        *toolbox.equip(scenario.formulations[setup.arm.formulation], setup),
+        *toolbox.equip(agents, setup),
         *scenario.material(world),
         Block("task", "user", scenario.task(world), title="Task"),
     ]
@@ -48,10 +51,11 @@ def start(setup: Setup) -> State:
         Origin("played", "", today) if model.name == PERSON else Origin("live", model.title, today)
     )
     title = f"{scenario.title}: {setup.arm.name}, seed {setup.seed}"
-    return State(setup, world, Transcript(title, origin, tuple(blocks)))
+    return State(setup, world, Transcript(title, origin, tuple(blocks)), (Frame(agents[0].name),))
 
 
 def prepare(state: State) -> Request:
+    """The next iteration as the request that the model is handed."""
     return next_iteration(state).request
 
 
@@ -59,13 +63,12 @@ def next_iteration(state: State, *, summarise: bool = True) -> Iteration:
     """The wall is built afresh for every call: the model remembers nothing."""
     agent, model = state.agent, state.setup.model
     tools = toolbox.applicable(state)
-    cue = decoding.cue(agent, tools) if model.protocol == "constrained" else []
-    asked = (b.text for b in state.blocks if b.kind == "user" and b.agent in ("", agent.name))
-    earlier = (it.wall for it in state.transcript.iterations if it.agent != summaries.AGENT)
+    closing = guidance.closing_blocks(state, tools)
+    earlier = (it.wall for it in state.transcript.iterations if it.purpose == "step")
     wall = assemble(
-        [*(block for block in state.blocks if block.kind != "cue"), *cue],
-        state.setup.arm.policy,
-        task=" ".join(asked),
+        [*state.blocks, *closing],
+        state.policy,
+        task=" ".join(block.text for block in state.requests),
         agent=agent.name,
         edits=any(tool.edits for tool in agent.tools),
         first_wall=next(earlier, None),
@@ -74,36 +77,40 @@ def next_iteration(state: State, *, summarise: bool = True) -> Iteration:
         return summaries.iteration_for(state, wall.wants_summaries[0])
     parameters = state.setup.parameters
     if model.protocol == "constrained" and agent.tools:
-        parameters |= decoding.constraint(tools, state.world, wall)
-    needs = needs_of(state, cue)
+        parameters |= decoding.constraint(tools, state.context, wall)
+    needs = needs_of(state, closing)
     return Iteration(wall, agent.name, needs, protocol=model.protocol, parameters=parameters)
 
 
-def advance(state: State, reply: Reply) -> State:
-    iteration = next_iteration(state)
-    if iteration.agent == summaries.AGENT:
-        after = record(summaries.keep(state, iteration, reply), iteration, reply)
+def advance(state: State, reply: Reply, iteration: Iteration | None = None) -> State:
+    """Take the reply to `iteration`, which is built again if it is not handed in."""
+    iteration = iteration or next_iteration(state)
+    if capped := endings.output_cap(state, reply):
+        after = record(state, iteration, reply).ended(capped)
+    elif iteration.purpose in SIDE_CALLS:
+        after = record(SIDE_CALLS[iteration.purpose](state, iteration, reply), iteration, reply)
     else:
         after = act(state, iteration, reply, *decoding.read(reply, iteration))
-    overwritten = {key: was for key, was in state.world.items() if after.world[key] != was}
-    checkpoint = Checkpoint(state.turn, len(state.blocks), overwritten)
-    return replace(after, checkpoints=(*state.checkpoints, checkpoint))
+    return replace(after, checkpoints=(*state.checkpoints, Checkpoint.between(state, after)))
 
 
 def act(
     state: State, iteration: Iteration, reply: Reply, words: str, calls: Sequence[Call]
 ) -> State:
-    """Run the calls. Words alone end an agent's turn."""
-    number = state.steps_before + len(state.transcript.iterations) + 1
+    """Run the calls. Words alone end an agent's turn, unless they are its first question."""
     world = deepcopy(state.world)
-    made, results = toolbox.execute(state, world, calls, number)
-    if words:
-        made.insert(0, Block(f"reply-{number}", "assistant", words, agent=state.agent.name))
-    state = replace(state, world=world).with_blocks(*made, *results)
-    state = record(state, replace(iteration, decision=tuple(block.id for block in made)), reply)
-    if not calls and state.turn + 1 < len(state.agents):
-        return _hand_over(state, words)
-    return _judge(state, spoke=not calls)
+    made, results, delegations = toolbox.execute(state, world, reply, words, calls)
+    needs = needs_of(state, iteration.wall.closing, made)
+    iteration = replace(iteration, needs=needs, decision=tuple(block.id for block in made))
+    state = replace(state, world=world, steps=state.steps + 1).with_blocks(*made, *results)
+    state = record(state, iteration, reply)
+    if calls:
+        return _judge(frames.delegate(state, delegations), spoke=False)
+    if answer := guidance.answer_to(words, state):
+        return _judge(state.with_blocks(answer), spoke=False)
+    if next_turn := _hand_over(state, words):
+        return _judge(next_turn, spoke=False)
+    return _judge(state, spoke=True)
 
 
 def halt(state: State, fault: ModelError | BudgetError) -> State:
@@ -113,37 +120,29 @@ def halt(state: State, fault: ModelError | BudgetError) -> State:
 
 
 def record(state: State, iteration: Iteration, reply: Reply | None) -> State:
-    known = {block.id for block in state.blocks}
-    placed = {placement.block.id: placement.block for placement in iteration.wall.placements}
-    state = state.with_blocks(*(block for block in placed.values() if block.id not in known))
-    iterations = (*state.transcript.iterations, replace(iteration, reply=reply))
-    return replace(state, transcript=replace(state.transcript, iterations=iterations))
+    """Add an iteration to the transcript, with any block that was made for its wall."""
+    known = {block.id for block in state.transcript.blocks}
+    made = [*iteration.wall.closing, *(omission.block for omission in iteration.wall.left_out)]
+    state = state.with_blocks(*(block for block in made if block.id not in known))
+    return replace(state, transcript=state.transcript.with_iteration(iteration, reply))
 
 
-def _hand_over(state: State, words: str) -> State:
-    sender, receiver = state.agent.name, state.agents[state.turn + 1].name
-    text, title = f"Brief from the {sender}: {words}", f"Brief from the {sender}"
-    brief = Block(f"brief-{receiver}", "user", text, title=title, agent=receiver)
-    return replace(state, turn=state.turn + 1).with_blocks(brief)
+def _hand_over(state: State, words: str) -> State | None:
+    """A helper reports to its caller, and any other agent briefs the next. None after the last."""
+    if state.frames[-1].parent_call:
+        return frames.report_back(state, words)
+    return frames.brief_next(state, words)
 
 
 def _judge(state: State, spoke: bool) -> State:
     """The verdict comes from the world. How the run ended only names the kind of failure."""
     scenario = state.setup.scenario
-    steps = sum(iteration.agent != summaries.AGENT for iteration in state.transcript.iterations)
     if scenario.finished(state.world):
         return state.ended(scenario.check(state.world, state.blocks))
-    if spoke:
-        kind, how = "gave up", "The agent answered in words and stopped."
-    elif len(faults := toolbox.malformed(state.blocks)) >= PATIENCE:
-        kind, how = "malformed call", f"{len(faults)} calls were malformed. The last: {faults[-1]}"
-    elif toolbox.most_repeated(state.blocks) >= PATIENCE:
-        kind, how = "looped", f"The agent made the same call {PATIENCE} times."
-    elif state.steps_before + steps >= (most := state.setup.max_iterations):
-        kind, how = "looped", f"The agent had not finished after {most} iterations."
-    else:
-        return state
-    verdict = scenario.check(state.world, state.blocks)
-    if verdict.outcome == "failed" and not verdict.kind:
-        verdict = replace(verdict, kind=kind, reason=f"{verdict.reason} {how}")
-    return state.ended(verdict)
+    if ending := endings.of_the_agent(state, spoke):
+        verdict = scenario.check(state.world, state.blocks)
+        if verdict.outcome == "failed" and not verdict.kind:
+            verdict = replace(verdict, kind=ending.kind, reason=f"{verdict.reason} {ending.how}")
+        return state.ended(verdict)
+    capped = endings.iteration_cap(state)
+    return state.ended(capped) if capped else state

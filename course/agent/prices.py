@@ -1,21 +1,25 @@
-"""List prices, read from the table that litellm ships, without its slow import."""
+"""List prices."""
 
-import json
-from functools import lru_cache
-
+from course.agent.model_table import entry_for
 from course.agent.models import PERSON, Model
-from course.wall.tokens import litellm_file
-from course.wall.turns import Price
+from course.wall.pricing import Price
 
 
-@lru_cache(maxsize=64)
 def list_price(model: Model) -> Price | None:
     if model.file or model.name == PERSON:
         return Price(0, 0)
-    table = json.loads(litellm_file("model_prices_and_context_window_backup.json").read_bytes())
-    provider, _, bare = model.name.partition("/")
-    entry = table.get(model.name, {})
-    if not entry and table.get(bare, {}).get("litellm_provider") == provider:
-        entry = table[bare]
-    rates = entry.get("input_cost_per_token"), entry.get("output_cost_per_token")
-    return None if None in rates else Price(rates[0] * 1e6, rates[1] * 1e6)
+    entry = entry_for(model.name)
+
+    def rate(name: str) -> float | None:
+        return None if entry.get(name) is None else round(entry[name] * 1e6, 9)
+
+    reading, writing = rate("input_cost_per_token"), rate("output_cost_per_token")
+    if reading is None or writing is None:
+        return None
+    return Price(
+        reading,
+        writing,
+        rate("cache_read_input_token_cost"),
+        rate("cache_creation_input_token_cost"),
+        entry.get("prompt_cache_min_tokens", Price.least_cached),
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -29,22 +30,47 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Delegation:
+    """A tool's answer that hands the call to one of the agent's helpers, who reports back."""
+
+    agent: str
+    brief: str
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a tool may ask for in place of the world: the world, and its caller's blocks."""
+
+    world: World
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
 class Tool:
     """`run(world, **arguments)` does the work, and may change the world."""
 
     name: str
     description: str
     parameters: Mapping[str, Json]
-    run: Callable[..., Result | str]
+    run: Callable[..., Result | Delegation | str]
     _: KW_ONLY
     optional: tuple[str, ...] = ()
     edits: bool = False
+    takes_context: bool = False
+    """Whether its functions are handed a `Context` in place of the world."""
+    advice: str = ""
+    """How to use it well. Only a policy with `advice` shows this, and only while it applies."""
     cue: str = ""
-    """How the last line of a constrained wall names this step. By default, "call NAME"."""
+    """Replaces "call NAME" on the last line of a constrained wall. Such runs count as advised."""
     applies: Callable[[World], bool] = lambda world: True
     """Whether calling it makes sense now. This narrows constrained decoding and the meter."""
     choices: Callable[[World], Mapping[str, Sequence[str]]] = lambda world: {}
     """Candidate values by parameter name. Constrained decoding allows those on the wall."""
+    lengths: Callable[[World], Mapping[str, int]] = lambda world: {}
+    """The length of each list whose length the task states. Constrained decoding keeps to it."""
+
+    def subject(self, context: Context) -> Context | World:
+        return context if self.takes_context else context.world
 
     @property
     def schema(self) -> Json:
@@ -63,6 +89,13 @@ class Agent:
     tools: tuple[Tool, ...] = ()
     cue: str = ""
     """As for a tool, when the agent has none to call."""
+    _: KW_ONLY
+    advice: str = ""
+    """As for a tool, on every step."""
+    helpers: tuple["Agent", ...] = ()
+    """The agents that its tools may delegate to."""
+    policy: Policy | None = None
+    """Builds this agent's walls in every arm, in place of the arm's policy."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +113,14 @@ def default_walls() -> dict[str, Policy]:
     }
 
 
+def _no_steps(world: World, formulation: str) -> Iterable[Step]:
+    return ()
+
+
+def _never(world: World) -> bool:
+    return False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scenario:
     name: str
@@ -90,11 +131,14 @@ class Scenario:
     """The default comes first. Agents act in turn: one's reply in words is the next one's brief."""
     check: Callable[[World, Sequence[Block]], Verdict]
     """Judges the world. It is given the blocks only so that it can point at its evidence."""
-    finished: Callable[[World], bool] = lambda world: False
+    finished: Callable[[World], bool] = _never
     material: Callable[[World], Iterable[Block]] = lambda world: ()
     needs: Callable[[World, str, Sequence[Block]], Iterable[Need]] | None = None
-    """What the named agent's next step requires, beyond its instruction, task and tools."""
-    walkthrough: Callable[[World, str], Iterable[Step]] = lambda world, formulation: ()
+    """What the named agent's step requires, beyond its instruction, task and tools.
+
+    Once the agent has decided, the blocks end with its decision.
+    """
+    walkthrough: Callable[[World, str], Iterable[Step]] = _no_steps
     """Typical steps up to the last decision. They preview a policy and price a trial."""
     chance: Callable[[str], float | None] = lambda formulation: None
     exhibit: Callable[[World], Json] = lambda world: {}
@@ -108,6 +152,15 @@ class Scenario:
     @property
     def default_formulation(self) -> str:
         return next(iter(self.formulations))
+
+    @property
+    def has_walkthrough(self) -> bool:
+        return self.walkthrough is not _no_steps
+
+    @property
+    def ends_by_itself(self) -> bool:
+        """False where only the last agent's words can end a run."""
+        return self.finished is not _never
 
     @property
     def crowding(self) -> Dial | None:
@@ -129,4 +182,9 @@ class Scenario:
 def result_id(blocks: Sequence[Block], tool: str) -> str:
     """The id of the latest answer from that tool, passing over refusals."""
     answers = (b for b in reversed(blocks) if b.kind == "result" and b.tool == tool)
-    return next((block.id for block in answers if not block.text.startswith("Error:")), "")
+    return next((block.key for block in answers if not block.status), "")
+
+
+def tools_called(blocks: Sequence[Block]) -> set[str]:
+    """The tools in the decision that the blocks end with. Empty before the agent has decided."""
+    return {block.tool for block in takewhile(lambda b: b.kind == "call", reversed(blocks))}

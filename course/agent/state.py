@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
+from course.agent import upgrades
 from course.agent.models import Model
-from course.agent.scenario import Agent, Scenario, World
+from course.agent.scenario import Agent, Context, Scenario, World
 from course.errors import BadInputError, unknown
-from course.wall.blocks import Block
+from course.wall.blocks import CLOSING_KINDS, Block, current
 from course.wall.policy import Policy
 from course.wall.transcript import Transcript, Verdict
 from course.wall.wire import Json
+
+ANSWER_ID = "answer"
+"""The id of the user's fixed reply to a question."""
 
 
 @dataclass(frozen=True)
@@ -58,16 +63,12 @@ class Setup:
     caps: Caps = field(default_factory=Caps)
 
     @property
-    def parameters(self) -> Json:
-        parameters = self.model.parameters
-        if self.caps.output_tokens and "max_tokens" in parameters:
-            parameters["max_tokens"] = min(parameters["max_tokens"], self.caps.output_tokens)
-        return parameters
+    def output_tokens(self) -> int:
+        return self.model.output_tokens(self.caps.output_tokens)
 
     @property
-    def max_iterations(self) -> int:
-        own = self.scenario.max_iterations
-        return min(own, self.caps.iterations or own)
+    def parameters(self) -> Json:
+        return self.model.parameters(self.output_tokens)
 
     def to_json(self) -> Json:
         return {
@@ -83,18 +84,39 @@ class Setup:
     @classmethod
     def from_json(cls, data: Json, scenario: Scenario) -> Self:
         arm = Arm.of(scenario, Policy.from_json(data["policy"]), data["formulation"])
-        model, caps = Model(data["model"]), Caps(**data["caps"])
+        model, caps = Model.stored(data["model"]), Caps(**data["caps"])
         return cls(scenario, arm, data["seed"], data["dials"], model, caps)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One agent at work. A helper's frame stands above that of the agent who called on it."""
+
+    agent: str
+    instance: int = 0
+    """Tells one start of a helper from the next. Zero for a formulation's own agents."""
+    parent_call: str = ""
+    """The id of the call that a helper's report will answer."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.agent} {self.instance}" if self.instance else self.agent
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     """What it takes to undo one iteration."""
 
-    turn: int
+    frames: tuple[Frame, ...]
+    steps: int
     blocks: int
     overwritten: Json
     """The earlier values of those parts of the world that the iteration changed."""
+
+    @classmethod
+    def between(cls, before: "State", after: "State") -> Self:
+        overwritten = {key: was for key, was in before.world.items() if after.world[key] != was}
+        return cls(before.frames, before.steps, len(before.transcript.blocks), overwritten)
 
 
 @dataclass(frozen=True)
@@ -102,8 +124,10 @@ class State:
     setup: Setup
     world: World
     transcript: Transcript
-    turn: int = 0
-    """Which of the formulation's agents is acting."""
+    frames: tuple[Frame, ...]
+    """The last is the agent who acts next."""
+    steps: int = 0
+    """How many decisions the agents have made, counting those before a fork."""
     steps_before: int = 0
     """In a fork, how many iterations its ancestors had taken."""
     checkpoints: tuple[Checkpoint, ...] = ()
@@ -112,20 +136,41 @@ class State:
     def agents(self) -> tuple[Agent, ...]:
         return self.setup.scenario.formulations[self.setup.arm.formulation]
 
-    @property
+    def agent_of(self, frame: Frame) -> Agent:
+        everyone = list(self.agents)
+        for agent in everyone:
+            everyone += agent.helpers
+        return replace(next(a for a in everyone if a.name == frame.agent), name=frame.name)
+
+    @cached_property
     def agent(self) -> Agent:
-        return self.agents[self.turn]
+        return self.agent_of(self.frames[-1])
 
     @property
+    def policy(self) -> Policy:
+        return self.agent.policy or self.setup.arm.policy
+
+    @cached_property
     def blocks(self) -> tuple[Block, ...]:
-        return self.transcript.blocks
+        """The material as it now stands, without superseded blocks or past cues."""
+        return tuple(b for b in current(self.transcript.blocks) if b.kind not in CLOSING_KINDS)
+
+    @property
+    def context(self) -> Context:
+        return Context(self.world, [b for b in self.blocks if b.agent in ("", self.agent.name)])
+
+    @property
+    def requests(self) -> list[Block]:
+        """What the acting agent has been asked to do: the task, and any brief."""
+        return [b for b in self.context.blocks if b.kind == "user" and b.key != ANSWER_ID]
 
     @property
     def verdict(self) -> Verdict | None:
         return self.transcript.verdict
 
     def with_blocks(self, *blocks: Block) -> Self:
-        return replace(self, transcript=replace(self.transcript, blocks=self.blocks + blocks))
+        transcript = replace(self.transcript, blocks=self.transcript.blocks + blocks)
+        return replace(self, transcript=transcript)
 
     def ended(self, verdict: Verdict) -> Self:
         exhibit = self.setup.scenario.exhibit(self.world)
@@ -133,12 +178,14 @@ class State:
 
     def to_json(self) -> Json:
         parts = {"setup": self.setup.to_json(), "transcript": self.transcript.to_json()}
-        return parts | self.progress_json()
+        return self.progress_json() | parts
 
     def progress_json(self) -> Json:
         return {
+            "format": upgrades.FORMAT,
             "world": self.world,
-            "turn": self.turn,
+            "frames": [asdict(frame) for frame in self.frames],
+            "steps": self.steps,
             "steps_before": self.steps_before,
             "checkpoints": [asdict(checkpoint) for checkpoint in self.checkpoints],
         }
@@ -146,8 +193,21 @@ class State:
     @classmethod
     def from_json(cls, data: Json, scenario: Scenario) -> Self:
         setup = Setup.from_json(data["setup"], scenario)
-        transcript = Transcript.from_json(data["transcript"])
-        checkpoints = tuple(Checkpoint(**checkpoint) for checkpoint in data["checkpoints"])
+        agents = scenario.formulations[setup.arm.formulation]
+        data = upgrades.upgraded(data, [agent.name for agent in agents])
         return cls(
-            setup, data["world"], transcript, data["turn"], data["steps_before"], checkpoints
+            setup,
+            data["world"],
+            Transcript.from_json(data["transcript"]),
+            _frames(data),
+            data["steps"],
+            data["steps_before"],
+            tuple(
+                Checkpoint(_frames(at), at["steps"], at["blocks"], at["overwritten"])
+                for at in data["checkpoints"]
+            ),
         )
+
+
+def _frames(data: Json) -> tuple[Frame, ...]:
+    return tuple(Frame(**frame) for frame in data["frames"])

@@ -1,9 +1,7 @@
 """Summarising a document is an iteration like any other, so its cost counts toward the run.
 
-The summary stays on the document's block, and serves every later wall of every agent.
+A copy of the document with its summary supersedes it, and serves every later wall of every agent.
 """
-
-from dataclasses import replace
 
 from course.agent.state import State
 from course.wall.assemble import assemble
@@ -22,19 +20,20 @@ CUE = Block(
 
 
 def iteration_for(state: State, document: str) -> Iteration:
-    parts = [block for block in state.blocks if document in (block.id, block.parent)]
-    wall = assemble([*parts, CUE], Policy(budget=state.setup.arm.policy.limit), agent=AGENT)
-    needs = tuple(Need(block.label, block.id) for block in (*parts, CUE))
-    setup = state.setup
-    return Iteration(wall, AGENT, needs, protocol=setup.model.protocol, parameters=setup.parameters)
+    parts = [block for block in state.blocks if document in (block.key, block.parent)]
+    wall = assemble([*parts, CUE], Policy(budget=state.policy.limit), agent=AGENT)
+    return Iteration(
+        wall,
+        AGENT,
+        tuple(Need(block.label, block.key) for block in (*parts, CUE)),
+        protocol=state.setup.model.protocol,
+        parameters=state.setup.parameters,
+        purpose="summary",
+    )
 
 
 def keep(state: State, iteration: Iteration, reply: Reply) -> State:
     read = {need.block for need in iteration.needs or ()}
-    blocks = tuple(
-        replace(block, summary=f"{block.label}, in summary: {reply.text.strip()}")
-        if block.kind == "document" and block.id in read and block.parent not in read
-        else block
-        for block in state.blocks
-    )
-    return replace(state, transcript=replace(state.transcript, blocks=blocks))
+    head = next(b for b in state.blocks if b.key in read and b.parent not in read)
+    summary = f"{head.label}, in summary: {reply.text.strip()}"
+    return state.with_blocks(head.revised(len(state.transcript.blocks), summary=summary))

@@ -28,6 +28,12 @@ class Row:
     largest_wall: int
     cost: float | None
     seconds: float
+    model: str = ""
+    """With its quantisation, once a local model has answered."""
+    advised: bool = False
+    replayed: bool = False
+    """Whether any of its replies was."""
+    reason: str = ""
 
     @classmethod
     def of(cls, state: State) -> "Row":
@@ -42,6 +48,10 @@ class Row:
             largest_wall=max((it.wall.tokens for it in transcript.iterations), default=0),
             cost=transcript.cost,
             seconds=round(transcript.seconds, 3),
+            model=transcript.origin.model,
+            advised=transcript.is_advised,
+            replayed=transcript.replayed_iterations > 0,
+            reason=verdict.reason if verdict else "",
         )
 
     @property
@@ -62,6 +72,8 @@ class ArmTally:
     mean_tokens_read: int | None
     mean_largest_wall: int | None
     cost: float | None
+    advised: int
+    """How many of its runs were told how to do the task."""
 
     @property
     def judged(self) -> int:
@@ -137,6 +149,12 @@ def tally(rows: Sequence[Row], chance: Callable[[str], float | None]) -> Tally:
     )
 
 
+def models_of(rows: Sequence[Row]) -> str:
+    """What answered. A run that has not begun does not yet know its model's quantisation."""
+    begun = [row for row in rows if row.tokens_read] or rows
+    return ", ".join(dict.fromkeys(row.model for row in begun))
+
+
 def _arm(name: str, rows: list[Row], chance: float | None) -> ArmTally:
     outcomes = Counter(row.outcome for row in rows)
     judged = [row for row in rows if row.is_judged]
@@ -153,6 +171,7 @@ def _arm(name: str, rows: list[Row], chance: float | None) -> ArmTally:
         mean_tokens_read=round(fmean(row.tokens_read for row in judged)) if judged else None,
         mean_largest_wall=round(fmean(row.largest_wall for row in judged)) if judged else None,
         cost=sum(filter(None, costs)) if costs and None not in costs else None,
+        advised=sum(row.advised for row in rows),
     )
 
 

@@ -1,25 +1,16 @@
 """An agent's tools: putting them on the wall, checking a call, and running it."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from course.agent.scenario import Agent, Result, Tool, ToolError, World
+from course.agent.policy_tools import supplied_by
+from course.agent.scenario import Agent, Context, Delegation, Result, Tool, ToolError, World
 from course.agent.state import Setup, State
 from course.errors import unknown
-from course.wall.blocks import Block
-from course.wall.transcript import Call
+from course.wall.blocks import Block, Status
+from course.wall.transcript import Call, Reply
 from course.wall.wire import Json, Protocol
-
-MALFORMED = "Error: malformed call. "
-
-RECALL = Tool(
-    "recall",
-    "Read a masked result again.",
-    {"id": {"type": "string", "description": "The id shown in its place."}},
-    run=lambda world, id: "",  # Bound to the run's own blocks by `_recall`.
-)
 
 
 class MalformedCallError(ToolError):
@@ -34,7 +25,17 @@ def definition_id(agent: Agent, tool: Tool) -> str:
     return f"{agent.name}:{tool.name}"
 
 
-def equip(agents: Sequence[Agent], setup: Setup) -> Iterator[Block]:
+def tools_of(agent: Agent, setup: Setup) -> tuple[Tool, ...]:
+    """An agent that was given no tools gets none from its policy either."""
+    return agent.tools and (*agent.tools, *supplied_by(agent.policy or setup.arm.policy))
+
+
+def applicable(state: State) -> list[Tool]:
+    context = state.context
+    return [t for t in tools_of(state.agent, state.setup) if t.applies(t.subject(context))]
+
+
+def equip(agents: Iterable[Agent], setup: Setup) -> Iterator[Block]:
     for agent in agents:
         yield Block(
             instruction_id(agent),
@@ -43,7 +44,7 @@ def equip(agents: Sequence[Agent], setup: Setup) -> Iterator[Block]:
             title="Instruction",
             agent=agent.name,
         )
-        for tool in (*agent.tools, *([RECALL] if _may_recall(agent, setup) else [])):
+        for tool in tools_of(agent, setup):
             yield Block(
                 definition_id(agent, tool),
                 "tool",
@@ -55,84 +56,67 @@ def equip(agents: Sequence[Agent], setup: Setup) -> Iterator[Block]:
 
 
 def refit(state: State, setup: Setup) -> tuple[Block, ...]:
-    """The same blocks for a model that speaks another protocol, or a policy with other tools."""
-    definitions = [block for block in equip(state.agents, setup) if block.kind == "tool"]
+    """The same history for another model, or for a policy that supplies other tools."""
+    helpers = (state.agent_of(frame) for frame in state.frames if frame.parent_call)
+    definitions = [b for b in equip((*state.agents, *helpers), setup) if b.kind == "tool"]
 
-    def rewritten(call: Block) -> Block:
-        written = json.loads(call.text)
+    def refitted(block: Block) -> Block:
+        if (
+            setup.model != state.setup.model
+        ):  # A signature is valid only for the model that made it.
+            block = replace(block, provider_fields="")
+        if block.kind != "call":
+            return block
+        written = json.loads(block.text)
         arguments = written["arguments"] if state.setup.model.protocol == "constrained" else written
-        return replace(call, text=_call_text(call.tool, arguments, setup.model.protocol))
+        return replace(block, text=_call_text(block.tool, arguments, setup.model.protocol))
 
-    others = (rewritten(b) if b.kind == "call" else b for b in state.blocks if b.kind != "tool")
-    return (*definitions, *others)
-
-
-def tools_of(state: State) -> list[Tool]:
-    extra = [_recall(state)] if _may_recall(state.agent, state.setup) else []
-    return [*state.agent.tools, *extra]
-
-
-def applicable(state: State) -> list[Tool]:
-    return [tool for tool in tools_of(state) if tool.applies(state.world)]
+    return (*definitions, *(refitted(b) for b in state.transcript.blocks if b.kind != "tool"))
 
 
 def execute(
-    state: State, world: World, calls: Sequence[Call], number: int
-) -> tuple[list[Block], list[Block]]:
-    """Run the calls on `world`. Returns their blocks, and their results' blocks."""
-    tools = {tool.name: tool for tool in tools_of(state)}
-    made, results = [], []
-    for position, call in enumerate(calls):
-        suffix = f"{number}.{position + 1}" if len(calls) > 1 else str(number)
-        arguments: Json = {}
+    state: State, world: World, reply: Reply, words: str, calls: Sequence[Call]
+) -> tuple[list[Block], list[Block], dict[str, Delegation]]:
+    """Run the calls on `world`.
+
+    Returns the decision's blocks, their results, and the calls that a helper is to answer.
+    """
+    number, agent = state.steps_before + len(state.transcript.iterations) + 1, state.agent
+    tools = {tool.name: tool for tool in tools_of(agent, state.setup)}
+    context = replace(state.context, world=world)
+    made, results, delegations = [], [], {}
+    if words.strip():
+        block = Block(f"reply-{number}", "assistant", words, agent=agent.name)
+        made.append(replace(block, provider_fields=_provider_fields(reply, None)))
+    for position, call in enumerate(calls, 1):
+        id = f"call-{number}.{position}" if len(calls) > 1 else f"call-{number}"
+        made.append(block := _call_block(id, call, reply, state))
         try:
-            arguments = _parse(call)
-            result = _run(tools, call.tool, arguments, world)
+            result = _run(tools, call, context)
         except MalformedCallError as fault:
-            result = Result(f"{MALFORMED}{fault}")
+            result = Result(f"Error: malformed call. {fault}")
+            results.append(result_block(block, result, "malformed"))
         except ToolError as refusal:
-            result = Result(f"Error: {refusal}")
-        block = _call_block(f"call-{suffix}", call, arguments, state)
-        made.append(block)
-        results.append(
-            Block(
-                f"result-{suffix}",
-                "result",
-                result.text,
-                title=f"Result of {call.tool or 'a malformed call'}",
-                brief=result.brief,
-                parent=block.id,
-                tool=call.tool,
-                agent=block.agent,
-            )
-        )
-    return made, results
+            results.append(result_block(block, Result(f"Error: {refusal}"), "refused"))
+        else:
+            if isinstance(result, Delegation):
+                delegations[id] = result
+            else:
+                results.append(result_block(block, result))
+    return made, results, delegations
 
 
-def malformed(blocks: Sequence[Block]) -> list[str]:
-    results = (block.text for block in blocks if block.kind == "result")
-    return [text.removeprefix(MALFORMED) for text in results if text.startswith(MALFORMED)]
-
-
-def most_repeated(blocks: Sequence[Block]) -> int:
-    return max(Counter(b.title for b in blocks if b.kind == "call").values(), default=0)
-
-
-def _may_recall(agent: Agent, setup: Setup) -> bool:
-    return bool(agent.tools) and setup.arm.policy.offers_recall
-
-
-def _recall(state: State) -> Tool:
-    own = (b for b in state.blocks if b.kind == "result" and b.agent == state.agent.name)
-    results = {block.id: block for block in own}
-
-    def run(world: World, id: str) -> str:
-        if id not in results:
-            raise ToolError(unknown("id", id, results))
-        return results[id].text
-
-    return replace(
-        RECALL, run=run, applies=lambda _: bool(results), choices=lambda _: {"id": list(results)}
+def result_block(call: Block, result: Result, status: Status = "") -> Block:
+    return Block(
+        call.key.replace("call", "result"),
+        "result",
+        result.text,
+        title=f"Result of {call.tool or 'a malformed call'}",
+        brief=result.brief,
+        parent=call.key,
+        tool=call.tool,
+        agent=call.agent,
+        status=status,
     )
 
 
@@ -143,29 +127,32 @@ def _definition(tool: Tool, protocol: Protocol) -> str:
     return json.dumps(definition, ensure_ascii=False)
 
 
-def _parse(call: Call) -> Json:
+def _arguments(call: Call) -> Json | None:
+    """None unless the model wrote one JSON object."""
     try:
         arguments = json.loads(call.arguments or "{}")
     except (ValueError, RecursionError):
-        arguments = None
-    if not isinstance(arguments, dict):
-        raise MalformedCallError(
-            f"The arguments must be one JSON object, and these are not: {call.arguments[:200]}"
-        )
-    return arguments
+        return None
+    return arguments if isinstance(arguments, dict) else None
 
 
-def _run(tools: dict[str, Tool], name: str, arguments: Json, world: World) -> Result:
+def _run(tools: dict[str, Tool], call: Call, context: Context) -> Result | Delegation:
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
-    if name not in tools:
-        raise MalformedCallError(unknown("tool", name, tools))
-    tool = tools[name]
+    if call.rejection:
+        raise MalformedCallError(call.rejection)
+    if (arguments := _arguments(call)) is None:
+        raise MalformedCallError(
+            f"The arguments must be one JSON object, and these are not: {call.arguments[:200]}"
+        )
+    if call.tool not in tools:
+        raise MalformedCallError(unknown("tool", call.tool, tools))
+    tool = tools[call.tool]
     if fault := best_match(Draft202012Validator(tool.schema).iter_errors(arguments)):
-        field = ".".join(str(step) for step in fault.absolute_path) or name
+        field = ".".join(str(step) for step in fault.absolute_path) or call.tool
         raise MalformedCallError(f"{field}: {fault.message[:200]}.")
-    result = tool.run(world, **arguments)
+    result = tool.run(tool.subject(context), **arguments)
     return Result(result) if isinstance(result, str) else result
 
 
@@ -174,8 +161,9 @@ def _call_text(tool: str, arguments: Json, protocol: Protocol) -> str:
     return json.dumps(on_wall, ensure_ascii=False)
 
 
-def _call_block(block_id: str, call: Call, arguments: Json, state: State) -> Block:
+def _call_block(block_id: str, call: Call, reply: Reply, state: State) -> Block:
     """Unreadable arguments go back on the wall as none, since providers refuse broken JSON."""
+    arguments = _arguments(call) or {}
     written = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in arguments.items())
     return Block(
         block_id,
@@ -185,4 +173,11 @@ def _call_block(block_id: str, call: Call, arguments: Json, state: State) -> Blo
         tool=call.tool,
         call_id=call.id,
         agent=state.agent.name,
+        provider_fields=_provider_fields(reply, call),
     )
+
+
+def _provider_fields(reply: Reply, call: Call | None) -> str:
+    """Each block of a decision holds the message's fields, so that any of them can stand alone."""
+    fields = {"message": reply.provider_fields, "call": call.provider_fields if call else {}}
+    return json.dumps(fields) if any(fields.values()) else ""

@@ -132,3 +132,13 @@ class SignInLink(models.Model):
     digest = models.CharField(max_length=64, primary_key=True)
     user = models.ForeignKey(User, models.CASCADE)
     expires_at = models.DateTimeField()
+
+
+class SitePolicy(models.Model):
+    """What the owner has settled for the whole site. There is at most one row."""
+
+    open_sign_up = models.BooleanField(default=True)
+
+    @classmethod
+    def current(cls) -> "SitePolicy":
+        return cls.objects.filter(id=1).first() or cls(id=1)

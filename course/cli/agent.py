@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from course.cli.output import add_format, report, tell
-from course.cli.setups import add_setup_options, arm_of, drive, setup_of
+from course.cli.setups import add_setup_options, arm_of, drive, setup_of, warn_of_policy
 from course.wording import counted
 
 if TYPE_CHECKING:
@@ -37,8 +37,9 @@ def run(arguments: Namespace) -> int:
         policy = policy.changed(budget=arguments.budget, reserve=0)
     arm = Arm.of(scenario, policy, arguments.formulation or arm.formulation)
 
-    shown = 0
-    for state in drive(setup_of(arguments, scenario, arm, arguments.seed)):
+    setup, shown = setup_of(arguments, scenario, arm, arguments.seed), 0
+    warn_of_policy(setup)
+    for state in drive(setup):
         transcript = state.transcript
         if arguments.format == "text":
             for number, iteration in enumerate(transcript.iterations[shown:], shown + 1):
@@ -60,11 +61,15 @@ def _line(number: int, transcript: Transcript, iteration: Iteration) -> str:
 
     found = measure(transcript, iteration)
     made = (turn_of(block).text for block in transcript.blocks if block.id in iteration.decision)
-    decision = " ".join("; ".join(made).split()) or "a summary"
+    decision = " ".join("; ".join(made).split()) or _no_decision(iteration)
     return (
         f"{number:>2}. {iteration.agent}: {found.tokens:,} tokens ({found.needed:,} needed, "
         f"{found.extraneous:,} extraneous, {len(found.missing)} missing) -> {decision[:200]}"
     )
+
+
+def _no_decision(iteration: Iteration) -> str:
+    return "no decision" if iteration.purpose == "step" else f"a {iteration.purpose}"
 
 
 def _ending(transcript: Transcript, document: dict[str, Any]) -> str:
@@ -73,6 +78,7 @@ def _ending(transcript: Transcript, document: dict[str, Any]) -> str:
         f"{document['outcome']}{kind}: {document['reason']}\n"
         f"{transcript.tokens_read:,} tokens read (counted) in "
         f"{counted(len(transcript.iterations), 'iteration')}, on {transcript.origin.model}."
+        f"{' The run was advised.' * transcript.is_advised}"
     )
 
 
@@ -81,6 +87,8 @@ def _document(state: State) -> dict[str, Any]:
     assert verdict is not None
     return {
         **state.setup.to_json(),
+        "answered_by": transcript.origin.model,
+        "advised": transcript.is_advised,
         "outcome": verdict.outcome,
         "kind": verdict.kind,
         "reason": verdict.reason,

@@ -1,4 +1,4 @@
-"""Check this installation, and say how to mend what is wrong. It calls no model."""
+"""Check this installation, and say how to mend what is wrong."""
 
 import os
 import shutil
@@ -7,12 +7,16 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from course import config
+from course.agent.embedded.weights import EMBEDDED, LATEST
 from course.cli.output import add_format, report
 from course.errors import LeanwallError
 from course.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--call", action="store_true", help="also make one tiny tool call, and say what works"
+    )
     add_format(parser)
 
 
@@ -24,6 +28,8 @@ def run(arguments: Namespace) -> int:
         "lessons": _lessons,
         "model": _model,
     }
+    if arguments.call:
+        checks["call"] = _call
     results = []
     for name, check in checks.items():
         try:
@@ -71,17 +77,26 @@ def _lessons() -> str:
 
 
 def _model() -> str:
-    from course.agent import gateway
     from course.agent.embedded.host import absence
     from course.agent.models import Model
+    from course.agent.routes import missing_keys
 
     model = Model(config.model_name())
     if model.file is None:
-        if missing := gateway.missing_keys(model):
+        if missing := missing_keys(model):
             raise LeanwallError(f"{model.title} needs {' and '.join(missing)} to be set.")
-        return f"{model.title}, hosted. To try it: leanwall agent venue --wall lean"
+        return f"{model.title}, hosted. To try it: leanwall doctor --call"
     if model.is_present:
-        return f"{model.title} at {model.file}"
+        is_outdated = config.model_name() == EMBEDDED and model.name != LATEST
+        upgrade = ". A newer one is to be had: leanwall model pull" * is_outdated
+        return f"{model.title} at {model.file}{upgrade}"
     if model.weights:  # Not a fault: all but live runs works without it.
         return absence(model)
     raise LeanwallError(absence(model))
+
+
+def _call() -> str:
+    from course.agent.models import Model
+    from course.agent.probe import probe
+
+    return probe(Model(config.model_name()))

@@ -3,18 +3,20 @@
 from argparse import ArgumentParser, Namespace
 
 from course import config
-from course.agent.embedded.weights import KNOWN, Weights
+from course.agent.embedded.weights import EMBEDDED, KNOWN, LATEST, Weights
 from course.cli.output import add_format, report, tell
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("action", choices=("pull",), help="fetch it, or resume fetching it")
-    parser.add_argument("--model", choices=KNOWN, help="by default, the embedded model in use")
+    parser.add_argument(
+        "--model", choices=(EMBEDDED, *KNOWN), help="by default, the one LEANWALL_MODEL names"
+    )
     add_format(parser)
 
 
 def run(arguments: Namespace) -> int:
-    weights = KNOWN.get(arguments.model or config.model_name(), KNOWN["embedded"])
+    weights = KNOWN.get(arguments.model or config.model_name(), KNOWN[LATEST])
     fetch(weights)
     document = {"model": weights.title, "path": str(weights.path)}
     report(arguments, document, f"{weights.title} is ready at {weights.path}")

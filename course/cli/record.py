@@ -13,8 +13,9 @@ from course.errors import BadInputError, LeanwallError, unknown
 # Scenario, arms, seeds, dials.
 PLAN: list[tuple[str, list[str], list[int], dict[str, int]]] = [
     ("venue", ["crowded", "lean", "lean+filter"], [1000, 1002], {}),
-    ("exams", ["crowded", "lean+formulator"], [1000], {"exams": 4}),
-    ("editor", ["frozen-plain", "frozen-enhanced", "lean"], [1000], {}),
+    ("venue", ["crowded-advised"], [1002], {}),
+    ("exams", ["crowded", "lean", "lean+formulator"], [1000], {"exams": 5}),
+    ("editor", ["frozen-plain", "frozen-enhanced", "lean-plain", "lean"], [1000], {}),
 ]
 # How many demo students there are by then, and the task.
 THOUGHTS = ((20, "cognition_cycle"), (20, "self_observation"), (30, "cognition_cycle"))
@@ -36,7 +37,10 @@ def run(arguments: Namespace) -> int:
     from course.scenarios import recordings, scenario_named
 
     plan = [entry for entry in PLAN if arguments.scenario in (None, entry[0])]
-    if arguments.scenario not in (None, *(known := [*(entry[0] for entry in PLAN), "thoughts"])):
+    if arguments.scenario not in (
+        None,
+        *(known := [*dict.fromkeys(entry[0] for entry in PLAN), "thoughts"]),
+    ):
         raise BadInputError(unknown("scenario", arguments.scenario, known))
     model = Model(arguments.model or config.model_name())
     for name, arms, seeds, dials in plan:

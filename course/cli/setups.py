@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from course import config
 from course.cli.model import fetch
+from course.cli.output import tell
 from course.errors import BadInputError
 
 if TYPE_CHECKING:
@@ -26,6 +27,9 @@ def add_setup_options(parser: ArgumentParser) -> None:
         metavar="NAME=N",
         help="turn one of the scenario's dials, like pages=9",
     )
+    parser.add_argument(
+        "--reply-tokens", type=int, metavar="N", help="the cap on one reply; by default, 4,096"
+    )
 
 
 def arm_of(scenario: Scenario, wall: str) -> Arm:
@@ -42,7 +46,7 @@ def arm_of(scenario: Scenario, wall: str) -> Arm:
 
 def setup_of(arguments: Namespace, scenario: Scenario, arm: Arm, seed: int) -> Setup:
     from course.agent.models import Model
-    from course.agent.state import Setup
+    from course.agent.state import Caps, Setup
 
     dials = {}
     for setting in arguments.dial:
@@ -50,8 +54,18 @@ def setup_of(arguments: Namespace, scenario: Scenario, arm: Arm, seed: int) -> S
         if not value.isdecimal():
             raise BadInputError(f'--dial takes NAME=NUMBER, like pages=9, not "{setting}".')
         dials[name] = int(value)
+    if arguments.reply_tokens is not None and arguments.reply_tokens < 1:
+        raise BadInputError("--reply-tokens must be at least 1.")
+    caps = Caps(output_tokens=arguments.reply_tokens)
     model = Model(arguments.model or config.model_name())
-    return Setup(scenario, arm, seed, scenario.settle_dials(dials), model)
+    return Setup(scenario, arm, seed, scenario.settle_dials(dials), model, caps)
+
+
+def warn_of_policy(setup: Setup) -> None:
+    from course.agent.policy_check import warnings_for
+
+    for warning in warnings_for(setup):
+        tell(f"leanwall: warning: {setup.arm.policy.name}: {warning}")
 
 
 def drive(setup: Setup) -> Iterator[State]:

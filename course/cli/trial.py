@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from course import config
+from course.agent.embedded.weights import EMBEDDED
 from course.cli.output import add_format, report, tell
-from course.cli.setups import add_setup_options, arm_of, drive, setup_of
+from course.cli.setups import add_setup_options, arm_of, drive, setup_of, warn_of_policy
 from course.errors import BadInputError
 from course.wording import counted
 
 if TYPE_CHECKING:
     from course.agent.state import Setup
     from course.agent.tally import ArmTally, Row
+    from course.cli.journal import Journal
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -34,7 +36,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from course.agent.estimate import estimate
-    from course.agent.tally import tally
+    from course.agent.tally import models_of, tally
+    from course.cli.journal import Journal
     from course.scenarios import scenario_named
 
     scenario = scenario_named(arguments.scenario)
@@ -47,69 +50,47 @@ def run(arguments: Namespace) -> int:
         raise BadInputError("-n must be at least 1.")
     seeds = range(arguments.seed, arguments.seed + arguments.n)
     setups = [setup_of(arguments, scenario, arm, seed) for seed in seeds for arm in arms]
+    journal = Journal(arguments.journal)
+    if (arguments.model or config.model_name()) == EMBEDDED and journal.embedded_model:
+        setups = [replace(setup, model=journal.embedded_model) for setup in setups]
+    for setup in setups[: len(arms)]:
+        warn_of_policy(setup)
 
-    tell(f"{estimate(setups)} Ctrl-C stops, and reports what has finished.")
-    rows = _run_all(setups, arguments.journal)
+    if to_do := [setup for setup in setups if journal.find(setup) is None]:
+        tell(f"{estimate(to_do)} Ctrl-C stops, and reports what has finished.")
+    rows = _run_all(setups, journal)
     result = tally(rows, lambda name: scenario.chance(formulations[name]))
     document = {
         "scenario": scenario.name,
-        "model": setups[0].model.title,
+        "model": models_of(rows),
         "dials": setups[0].dials,
         **result.to_json(),
         "runs": [asdict(row) for row in rows],
     }
     sentences = [comparison.sentence for comparison in result.comparisons] or [result.sentence]
-    report(arguments, document, "\n".join([*map(_line, result.arms), "", *sentences]))
+    lines = [f"Model: {document['model']}", *map(_line, result.arms)]
+    report(arguments, document, "\n".join([*lines, "", *sentences]))
     return int(any(row.outcome == "error" for row in rows))
 
 
-def _run_all(setups: list[Setup], journal: Path | None) -> list[Row]:
+def _run_all(setups: list[Setup], journal: Journal) -> list[Row]:
     from course.agent.loop import start
     from course.agent.tally import Row
 
-    finished = _read_journal(journal)
     rows: list[Row] = []
     try:
         for setup in setups:
-            key = json.dumps(setup.to_json(), sort_keys=True)
-            rows.append(
-                finished.get(key) or _run_one(setup, journal, f"{len(rows) + 1}/{len(setups)}")
-            )
+            if (row := journal.find(setup)) is None:
+                *_, state = drive(setup)
+                journal.add(setup, row := Row.of(state))
+                place = f"{len(rows) + 1}/{len(setups)}"
+                tell(f"[{place}] {row.arm}, seed {row.seed}: {row.outcome}. {row.reason}")
+            rows.append(row)
     except KeyboardInterrupt:
         rows += (
             replace(Row.of(start(setup)), outcome="cancelled") for setup in setups[len(rows) :]
         )
     return rows
-
-
-def _run_one(setup: Setup, journal: Path | None, place: str) -> Row:
-    from course.agent.tally import Row
-
-    *_, state = drive(setup)
-    row = Row.of(state)
-    reason = state.verdict.reason if state.verdict else ""
-    tell(f"[{place}] {row.arm}, seed {row.seed}: {row.outcome}. {reason}")
-    if journal and row.is_judged:
-        with journal.open("a", encoding="utf-8") as file:
-            print(
-                json.dumps({"format": 1, "setup": setup.to_json(), "run": asdict(row)}), file=file
-            )
-    return row
-
-
-def _read_journal(journal: Path | None) -> dict[str, Row]:
-    from course.agent.tally import Row
-
-    if journal is None:
-        return {}
-    try:
-        journal.touch()
-        entries = map(json.loads, journal.read_text(encoding="utf-8").splitlines())
-        return {json.dumps(e["setup"], sort_keys=True): Row(**e["run"]) for e in entries}
-    except OSError as error:
-        raise BadInputError(f"Cannot use {journal}: {error.strerror}.") from error
-    except (ValueError, KeyError, TypeError) as error:
-        raise BadInputError(f"{journal} is not a trial's journal. Name another file.") from error
 
 
 def _line(arm: ArmTally) -> str:
@@ -119,6 +100,8 @@ def _line(arm: ArmTally) -> str:
     if arm.chance is not None:
         parts.append(f"chance {arm.chance:.0%}")
     parts += (f"{count} {kind}" for kind, count in arm.failures.items())
+    if arm.advised:
+        parts.append(f"{counted(arm.advised, 'run')} advised")
     if arm.errors or arm.cancelled:
         parts.append(f"{counted(arm.errors, 'error')} and {arm.cancelled} cancelled, not counted")
     if arm.mean_tokens_read:

@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest
 
 from course.classroom.access import learner
 from course.cockpit.models import StoredTranscript
-from course.scenarios.recordings import recorded_calls, recordings
+from course.scenarios.recordings import recorded_calls, recording_named
 from course.wall.transcript import Transcript
 
 
@@ -23,7 +23,7 @@ class Found:
 
 
 def find_transcript(id: str) -> Found | None:
-    if recording := recordings().get(id):
+    if recording := recording_named(id):
         return Found(id, recording.state.transcript)
     if call := recorded_calls().get(id):
         return Found(id, call)

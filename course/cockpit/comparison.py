@@ -29,6 +29,7 @@ class Step:
     agent: str
     tokens: int
     decided: list[Turn]
+    purpose: str
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Column:
                 iteration.agent,
                 iteration.wall.tokens,
                 [turn_of(b) for b in transcript.decided(iteration) if b.kind != "result"],
+                iteration.purpose,
             )
             for iteration in transcript.iterations
         ]
@@ -80,7 +82,7 @@ def evidence_of(transcript: Transcript) -> Evidence | None:
     wall = transcript.iterations[-1].wall
     offset = 0
     for placement in wall.placements:
-        for start, end in locate(need, placement) if placement.block.id == need.block else ():
+        for start, end in locate(need, placement) if placement.block.key == need.block else ():
             above = wall.text[: offset + start].split("\n")
             below = wall.text[offset + end :].split("\n")
             return Evidence(

@@ -2,22 +2,13 @@ from django import template
 
 from course.cockpit.comparison import evidence_of
 from course.cockpit.sides import recorded_runs, scripted_pair
+from course.wording import dollars
 
 register = template.Library()
+register.filter(dollars)
 register.filter(evidence_of)
 register.filter(recorded_runs)
 register.filter(scripted_pair)
-
-
-@register.filter
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    if amount == 0:
-        return "$0"
-    if amount < 0.0001:
-        return "under $0.0001"
-    return f"${amount:,.2f}" if amount >= 0.1 else f"${amount:.4f}"
 
 
 @register.filter

@@ -82,7 +82,7 @@ def iteration_for(
     policy = Policy(name="cognition", pin=pinned, fragments=places, budget=WALL_BUDGET)
     task = " ".join((lead.fact, *(block.text for block in shown)))
     wall = assemble([instruction, *optional, *required, *shown, cue], policy, task=task)
-    parameters = model.parameters
+    parameters = model.parameters(model.output_tokens())
     if model.protocol == "constrained":
         parameters |= {"max_tokens": 200, "response_format": _constraint(lead, wall)}
     return Iteration(wall, protocol=model.protocol, parameters=parameters)

@@ -70,7 +70,7 @@ def _without(transcript: Transcript, ids: set[str]) -> Transcript:
     )
     (iteration,) = transcript.iterations
     assert iteration.reply is not None
-    reply = replace(iteration.reply, request_digest="", reasoning="", raw={})
+    reply = replace(iteration.reply, request_digest="", reasoning="", raw={}, provider_fields={})
     if "reply" in ids:
         reply = replace(reply, text=ERASED, calls=())
     return replace(transcript, blocks=blocks, iterations=(replace(iteration, reply=reply),))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from course.cognition.models import Sample
 from course.jobs.queue import longest_wait
 from course.lab.models import Run
-from course.metering.calls import spent
+from course.metering.ledger import spent
 from course.metering.models import Charge
 from course.storage import data_file
 
@@ -30,7 +30,7 @@ def take_sample() -> None:
         at=now,
         machine=socket.gethostname(),
         queue_wait=longest_wait().total_seconds(),
-        dollars=spent(Charge.objects.all()),
+        dollars=spent(Charge.objects.filter(cleared_at=None)),
         memory=psutil.virtual_memory().percent / 100,
         free_disk=shutil.disk_usage(data_file("")).free / 1e9,
         **totals,

@@ -84,7 +84,7 @@ class Thinker:
             )
         transcript = Transcript(
             f"{self.cycle.get_task_display()}: {lead.subject.title}",
-            Origin("live", model.title, date.today().isoformat()),
+            Origin("live", reply.model or model.title, date.today().isoformat()),
             (*blocks, Block("reply", "assistant", reply.text)),
             (replace(iteration, reply=reply, decision=("reply",)),),
         )

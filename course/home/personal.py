@@ -11,7 +11,8 @@ from course.cockpit.models import StoredTranscript
 from course.cognition.erasure import forget
 from course.downloads import json_download
 from course.exercises.models import Assignment, Draft, Extension, Submission
-from course.lab.models import SavedPolicy
+from course.lab.models import KeptReply, SavedPolicy
+from course.metering.models import Charge
 from course.talk.models import Question, Vote
 from course.wall.wire import Json
 
@@ -35,6 +36,8 @@ def download(request: SignedInRequest) -> HttpResponse:
         "votes": list(Vote.objects.filter(voter=user).values("round__poll_id", "keys")),
         "policies": [saved.rules for saved in SavedPolicy.objects.filter(owner=user)],
         "transcripts": [stored.data for stored in StoredTranscript.objects.filter(owner=user)],
+        "kept_replies": [kept.reply for kept in KeptReply.objects.filter(asker=user)],
+        "charges": list(Charge.objects.filter(user=user).values("model", "dollars", "made_at")),
     }
     return json_download("my-leanwall-work.json", document)
 
@@ -72,6 +75,7 @@ def _erase(member: Member, keeps_account: bool) -> None:
     if member.user and not keeps_account:
         member.user.delete()
         return
+    KeptReply.objects.filter(asker=member.user).delete()
     Submission.objects.filter(owner=member.user, cohort=member.cohort).delete()
     Extension.objects.filter(student=member.user, assignment__cohort=member.cohort).delete()
     Question.objects.filter(author=member.user, talk__cohort=member.cohort).delete()

@@ -1,5 +1,6 @@
 """A trial as a page shows it: where it stands, and its runs side by side if they are few."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
@@ -10,12 +11,14 @@ from django.utils import timezone
 
 from course.agent.loop import next_iteration
 from course.agent.models import PERSON
-from course.cockpit.access import find_transcript
+from course.agent.state import State
+from course.agent.tally import models_of
 from course.cockpit.comparison import Column, Side, compare
 from course.cockpit.sides import side_of
 from course.jobs import queue
 from course.lab import runs
-from course.lab.models import Run, Trial
+from course.lab.fork_changes import changes
+from course.lab.models import Run, Trial, state_of
 
 RECENT_RUNS = 20
 
@@ -41,6 +44,28 @@ class Bench:
         return any(run.outcome in runs.RESUMABLE for run in self.runs)
 
     @property
+    def stoppages(self) -> list[tuple[str, int]]:
+        """Why runs ended without a verdict, and how many for each reason."""
+        return Counter(run.reason for run in self.runs if run.outcome == "error").most_common(5)
+
+    @property
+    def replayed(self) -> int:
+        return sum(run.replayed for run in self.runs)
+
+    @property
+    def models(self) -> str:
+        return models_of([run.row for run in self.runs])
+
+    @cached_property
+    def original(self) -> State | None:
+        """The run that this one is a fork of."""
+        return state_of(self.trial.forked_from) if self.trial.forked_from else None
+
+    @property
+    def changes(self) -> list[str]:
+        return changes(self.original, self.runs[0].state) if self.original else []
+
+    @property
     def is_played(self) -> bool:
         return self.runs[0].setup.model.name == PERSON
 
@@ -51,10 +76,9 @@ class Bench:
     @property
     def columns(self) -> list[Column]:
         sides = [_side(run) for run in self.trial.runs.select_related("stored")]
-        if self.trial.forked_from and (parent := find_transcript(self.trial.forked_from)):
-            original = Side(
-                "The original", parent.transcript, reverse("transcript", args=[parent.id])
-            )
+        if self.original:
+            address = reverse("transcript", args=[self.trial.forked_from])
+            original = Side("The original", self.original.transcript, address)
             at = self.runs[0].state.steps_before + 1
             sides = [original, replace(sides[0], title=f"The fork, from iteration {at}")]
         return compare(sides)
@@ -72,7 +96,9 @@ class Bench:
     def minutes_to_start(self) -> int | None:
         """From how long recent runs on this model took. None until there have been some."""
         model = self.runs[0].setup_json["model"]
-        recent = Run.objects.filter(outcome__in=("passed", "failed")).order_by("-id")
+        recent = Run.objects.filter(outcome__in=("passed", "failed"), replayed=False).order_by(
+            "-id"
+        )
         timings = recent.values_list("setup_json", "seconds")[:RECENT_RUNS]
         seconds = [taken for setup, taken in timings if setup["model"] == model]
         width = queue.LANES[runs.lane_of(self.runs[0])] * max(self.workers, 1)

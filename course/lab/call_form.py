@@ -1,12 +1,14 @@
 """One tool as a form, for a person playing the agent."""
 
 import json
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
 
 from course.agent.decoding import on_wall
-from course.agent.scenario import Tool, World
+from course.agent.scenario import Context, Tool
+from course.errors import unknown
 from course.wall.blocks import Wall
 from course.wall.transcript import Call
 from course.wall.wire import Json
@@ -17,34 +19,44 @@ LONGEST = 10_000
 class RowsField(forms.CharField):
     """A list of objects, typed one a line with commas between the values."""
 
-    def __init__(self, keys: list[str], **options: Any) -> None:
-        self.keys = keys
-        widget = forms.Textarea(attrs={"rows": 3, "class": "code"})
-        super().__init__(help_text=f"One a line: {', '.join(keys)}", widget=widget, **options)
+    def __init__(self, allowed: Mapping[str, Sequence[str]], **options: Any) -> None:
+        """`allowed` has each key's values. A key with none takes any."""
+        self.allowed = allowed
+        widget = forms.Textarea(attrs={"rows": 5, "class": "code"})
+        super().__init__(help_text=f"One a line: {', '.join(allowed)}", widget=widget, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        return "\n".join(", ".join(map(str, row.values())) for row in value)
 
     def clean(self, value: Any) -> list[Json] | None:
-        rows = []
-        for number, line in enumerate(super().clean(value).splitlines(), 1):
-            values = [part.strip() for part in line.split(",")]
-            if len(values) == len(self.keys):
-                rows.append(dict(zip(self.keys, values, strict=True)))
-            elif line.strip():
-                raise forms.ValidationError(f"Line {number} should be: {', '.join(self.keys)}")
-        return rows or None
+        lines = enumerate(super().clean(value).splitlines(), 1)
+        return [self._row(number, line) for number, line in lines if line.strip()] or None
+
+    def _row(self, number: int, line: str) -> Json:
+        """A slip of the finger is caught here, where it costs no iteration."""
+        typed = [part.strip() for part in line.split(",")]
+        if len(typed) != len(self.allowed):
+            raise forms.ValidationError(f"Line {number} should be: {', '.join(self.allowed)}")
+        row = {}
+        for (key, values), value in zip(self.allowed.items(), typed, strict=True):
+            spelled = {known.casefold(): known for known in values}
+            if values and value.casefold() not in spelled:
+                raise forms.ValidationError(f"Line {number}: {unknown(key, value, values)}")
+            row[key] = spelled.get(value.casefold(), value)
+        return row
 
 
 class CallForm(forms.Form):
     """It offers the values that constrained decoding would: those on the wall."""
 
-    def __init__(self, tool: Tool, world: World, wall: Wall, data: Any = None) -> None:
-        super().__init__(data, prefix=tool.name, label_suffix="")
+    def __init__(self, tool: Tool, context: Context, wall: Wall, data: Any = None) -> None:
+        super().__init__(data, prefix=tool.name, label_suffix="", initial=_refused(tool, context))
         self.tool = tool
-        choices = on_wall(tool, world, wall.text)
+        choices = on_wall(tool, context, wall.text)
         for name, schema in tool.parameters.items():
-            values = choices.get(name) or schema.get("enum")
-            self.fields[name] = _field(
-                schema, values, label=name, required=name not in tool.optional
-            )
+            self.fields[name] = _field(name, schema, choices, required=name not in tool.optional)
 
     def call(self) -> Call:
         given = {
@@ -53,9 +65,18 @@ class CallForm(forms.Form):
         return Call(self.tool.name, json.dumps(given))
 
 
-def _field(schema: Json, values: list[str] | None, label: str, required: bool) -> forms.Field:
-    options: dict[str, Any] = {"label": label, "required": required}
-    if values:
+def _refused(tool: Tool, context: Context) -> Json:
+    """The arguments of the last call, if this tool refused it, so that they need not be retyped."""
+    if len(context.blocks) < 2:
+        return {}
+    call, result = context.blocks[-2:]
+    is_refused = result.status and call.kind == "call" and call.tool == tool.name
+    return dict(json.loads(call.text)) if is_refused else {}
+
+
+def _field(name: str, schema: Json, choices: dict[str, list[str]], required: bool) -> forms.Field:
+    options: dict[str, Any] = {"label": name, "required": required}
+    if values := choices.get(name) or schema.get("enum"):
         return forms.ChoiceField(choices=[("", ""), *((v, v) for v in values)], **options)
     match schema.get("type"):
         case "string":
@@ -65,7 +86,9 @@ def _field(schema: Json, values: list[str] | None, label: str, required: bool) -
         case "number":
             return forms.FloatField(**options)
         case "boolean":
-            return forms.BooleanField(label=label, required=False)
+            return forms.BooleanField(label=name, required=False)
         case "array" if "properties" in schema.get("items", {}):
-            return RowsField(list(schema["items"]["properties"]), max_length=LONGEST, **options)
+            columns = schema["items"]["properties"].items()
+            allowed = {key: choices.get(key) or inner.get("enum", ()) for key, inner in columns}
+            return RowsField(allowed, max_length=LONGEST, **options)
     return forms.JSONField(help_text="As JSON", **options)

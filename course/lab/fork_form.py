@@ -41,33 +41,33 @@ class ForkForm(SetupForm):
         self.add_model(before.setup.model.title)
 
         wall = loop.next_iteration(before, summarise=False).wall
-        self._shown = {p.block.id: p.text for p in wall.placements}
-        standings = {o.block.id: f"off the wall: {o.reason}" for o in wall.left_out}
-        standings |= {p.block.id: f"{p.tokens:,} tokens, {p.reason}" for p in wall.placements}
-        self.rows = [self._row(b, standings[b.id]) for b in before.blocks if b.id in standings]
+        self._shown = {p.block.key: p.text for p in wall.placements}
+        standings = {o.block.key: f"off the wall: {o.reason}" for o in wall.left_out}
+        standings |= {p.block.key: f"{p.tokens:,} tokens, {p.reason}" for p in wall.placements}
+        self.rows = [self._row(b, standings[b.key]) for b in before.blocks if b.key in standings]
 
     def _row(self, block: Block, standing: str) -> BlockRow:
         is_text = block.kind not in ("tool", "call")  # Those two have a place and a syntax.
         actions = [item for item in ACTIONS.items() if is_text or item[0] in ("remove", "restore")]
-        self.fields[f"do:{block.id}"] = forms.ChoiceField(choices=[KEEP, *actions], required=False)
+        self.fields[f"do:{block.key}"] = forms.ChoiceField(choices=[KEEP, *actions], required=False)
         if is_text:
-            self.fields[f"text:{block.id}"] = forms.CharField(
-                initial=self._shown.get(block.id, block.text),
+            self.fields[f"text:{block.key}"] = forms.CharField(
+                initial=self._shown.get(block.key, block.text),
                 required=False,
                 max_length=LONGEST_EDIT,
                 widget=forms.Textarea(attrs={"class": "code"}),
             )
-        text = self[f"text:{block.id}"] if is_text else None
-        return BlockRow(block, standing, self[f"do:{block.id}"], text)
+        text = self[f"text:{block.key}"] if is_text else None
+        return BlockRow(block, standing, self[f"do:{block.key}"], text)
 
     def state(self) -> State:
         chosen, was = self.cleaned_data, self.before.setup
         policy = self.policies.get(chosen["policy"], was.arm.policy)
         arm = Arm.of(self.scenario, policy, was.arm.formulation)
-        actions = {r.block.id: chosen[r.action.name] for r in self.rows if chosen[r.action.name]}
+        actions = {r.block.key: chosen[r.action.name] for r in self.rows if chosen[r.action.name]}
         typed = ((r, chosen[r.text.name].replace("\r\n", "\n")) for r in self.rows if r.text)
         texts = {
-            r.block.id: text
+            r.block.key: text
             for r, text in typed
             if r.text and text not in ("", r.text.initial.strip())
         }

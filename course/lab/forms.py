@@ -14,7 +14,7 @@ from course.classroom.models import User
 from course.lab.models import SavedPolicy
 from course.lab.runs import MOST_WAITING
 from course.markup.lesson import Lab
-from course.metering.offer import NO_MODEL, models_for, run_caps
+from course.metering.offer import models_for, run_caps, why_no_model
 from course.wall.policy import Policy
 
 LAST_SEED = 999_999
@@ -39,7 +39,7 @@ class SetupForm(forms.Form):
         self, user: User | None, scenario: Scenario, data: Any = None, lab: Lab | None = None
     ) -> None:
         super().__init__(data, auto_id=f"{lab.id if lab else 'id'}-%s", label_suffix="")
-        self.scenario = scenario
+        self.user, self.scenario = user, scenario
         self.models = [model for model in models_for(user) if model.is_present]
         policies = policies_for(user, scenario, lab).values()
         arms = (Arm.of(scenario, p, name) for name in scenario.formulations for p in policies)
@@ -72,7 +72,7 @@ class SetupForm(forms.Form):
 
     def clean_model(self) -> Model:
         if not self.models:
-            raise forms.ValidationError(NO_MODEL)
+            raise forms.ValidationError(why_no_model(self.user))
         by_title = {model.title: model for model in self.models}
         return by_title.get(self.cleaned_data["model"], self.models[0])
 

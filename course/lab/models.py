@@ -11,6 +11,7 @@ from course.classroom.models import User
 from course.cockpit.models import StoredTranscript
 from course.columns import ExactJSONField
 from course.scenarios import scenario_named
+from course.scenarios.recordings import recording_named
 from course.wall.policy import Policy
 
 
@@ -22,6 +23,8 @@ class Trial(models.Model):
     title = models.CharField(max_length=300)
     lab_id = models.CharField(max_length=80, blank=True, help_text="The lesson's lab, if any.")
     forked_from = models.CharField(max_length=100, blank=True, help_text="A transcript's id.")
+    replays = models.BooleanField(default=False, help_text="Whether kept replies may be served.")
+    fingerprint = models.CharField(max_length=16, blank=True, help_text="Of what was started.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def get_absolute_url(self) -> str:
@@ -51,6 +54,10 @@ class Run(models.Model):
     largest_wall = models.PositiveIntegerField()
     cost = models.FloatField(null=True)
     seconds = models.FloatField()
+    model = models.TextField(blank=True)
+    advised = models.BooleanField(default=False)
+    replayed = models.BooleanField(default=False)
+    reason = models.TextField(blank=True)
 
     class Meta:
         ordering = ("id",)
@@ -67,6 +74,26 @@ class Run(models.Model):
     @property
     def row(self) -> Row:
         return Row(**{field.name: getattr(self, field.name) for field in fields(Row)})
+
+
+def state_of(transcript_id: str) -> State | None:
+    """The state behind a recording or a run. An imported log or a thought has none."""
+    if recording := recording_named(transcript_id):
+        return recording.state
+    try:
+        run = Run.objects.filter(stored=uuid.UUID(transcript_id)).first()
+    except ValueError:
+        return None
+    return run.state if run else None
+
+
+class KeptReply(models.Model):
+    """A local model's reply. The key is a digest of the weights and the request."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    asker = models.ForeignKey(User, models.CASCADE)
+    reply = ExactJSONField()
+    kept_at = models.DateTimeField(auto_now_add=True)
 
 
 class SavedPolicy(models.Model):

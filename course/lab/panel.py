@@ -12,7 +12,7 @@ from course.lab.forms import SideBySideForm
 from course.lab.models import SavedPolicy, Trial
 from course.lab.pulling import Absent, first_absent
 from course.markup.lesson import Lab
-from course.metering.offer import models_for
+from course.metering.offer import CLASSES_ONLY, Offer
 
 
 @dataclass
@@ -22,8 +22,16 @@ class Visitor:
     user: User | None
 
     @cached_property
+    def offer(self) -> Offer:
+        return Offer()
+
+    @cached_property
     def allowed(self) -> list[Model]:
-        return models_for(self.user)
+        return self.offer.models_for(self.user)
+
+    @property
+    def refusal(self) -> str:
+        return "" if self.allowed else CLASSES_ONLY
 
     @cached_property
     def models(self) -> tuple[Model, ...]:
@@ -35,8 +43,8 @@ class Visitor:
 
     @cached_property
     def has_own_choices(self) -> bool:
-        """Staff may have a model, and anyone a policy, that others are not offered."""
-        if self.user and self.user.teaches:
+        """Staff may have more models than students, outsiders fewer, and anyone a policy."""
+        if (self.user and self.user.teaches) or self.offer.withholds_from(self.user):
             return True
         return SavedPolicy.objects.filter(owner=self.user).exists()
 

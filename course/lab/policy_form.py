@@ -13,6 +13,7 @@ from course.wall.policy import Policy
 
 GROUPS = {
     "Rendering": ("text", "results"),
+    "Help": ("advice",),
     "Selection": ("documents", "chapters", "other_documents", "fragments", "tools"),
     "Placement": ("pin", "never", "place_last", "repeat_last"),
     "Lifetime": ("mask_after", "keep_last", "recall", "frozen"),
@@ -57,6 +58,7 @@ class PolicyForm(SetupForm):
     keep_last = _count("Keep the last", "all")
     recall = forms.BooleanField(label="Masked results can be recalled", required=False)
     frozen = forms.BooleanField(label="Frozen: chosen once for every agent", required=False)
+    advice = forms.BooleanField(label="Show the scenario’s advice", required=False)
     budget = _count("Tokens", "no limit")
     reserve = _count("Of those, for the reply", "0")
 

@@ -1,17 +1,19 @@
 """Fetching the embedded model in the background, with progress that a page can show."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 
-from course.agent.embedded.weights import KNOWN
+from course import config
+from course.agent.embedded.weights import EMBEDDED, KNOWN, LATEST, PREVIOUS
 from course.agent.models import Model
 from course.classroom.models import User
 from course.errors import LeanwallError
 from course.jobs import queue
 from course.lab.models import Download
 from course.live.topics import publish
+from course.metering.models import AllowedModel
 from course.metering.offer import models_for
 
 TOPIC = "model"
@@ -23,11 +25,23 @@ class Absent:
     model: Model
     download: Download | None
     workers: int
+    serving: Model | None = None
+    """The older model that runs use until this one is fetched."""
 
 
 def absent_model(user: User | None) -> Absent | None:
-    """The first model this person may use that is not on the disk yet."""
-    return first_absent(models_for(user))
+    """The first model this person may use that is not on the disk yet, or an upgrade for staff."""
+    models, serving = models_for(user), Model(EMBEDDED)
+    if absent := first_absent(models):
+        return absent
+    if user and user.teaches and serving.name == PREVIOUS and _uses_the_alias():
+        newer = first_absent([Model(LATEST)])
+        return newer and replace(newer, serving=serving)
+    return None
+
+
+def _uses_the_alias() -> bool:
+    return config.model_name() == EMBEDDED or AllowedModel.objects.filter(name=EMBEDDED).exists()
 
 
 def first_absent(models: list[Model]) -> Absent | None:
@@ -59,7 +73,7 @@ def pull_model(model: str) -> None:
             publish(TOPIC)
 
     try:
-        pull(KNOWN[model], report)
+        pull(KNOWN[Model.stored(model).name], report)
     except LeanwallError as error:
         download.update(error=str(error))
     else:

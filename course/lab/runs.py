@@ -1,47 +1,76 @@
 """Starting, storing, cancelling and resuming runs."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from course.agent import endings
 from course.agent.faults import ModelError
-from course.agent.loop import halt
+from course.agent.forks import rewind
+from course.agent.loop import halt, start
 from course.agent.models import PERSON
 from course.agent.state import State
 from course.agent.tally import Row
 from course.classroom.models import User
 from course.cockpit.models import StoredTranscript
+from course.digests import digest
 from course.errors import BadInputError
 from course.jobs import queue
 from course.lab.models import Run, Trial
 from course.live.topics import publish
+from course.metering.offer import run_caps
 
-JOB = "run"
+JOB, REPLAY_JOB = "run", "replay"
 MOST_WAITING = 200
 MOST_SIDE_BY_SIDE = 4
 RESUMABLE = ("cancelled", "error")
+SECOND_CLICK = timedelta(seconds=10)
 
 
 @transaction.atomic
 def launch(
-    owner: User, states: Sequence[State], *, lab_id: str = "", forked_from: str = ""
+    owner: User,
+    states: Sequence[State],
+    *,
+    lab_id: str = "",
+    forked_from: str = "",
+    replays: bool = True,
 ) -> Trial:
+    """Asking twice for the same thing, as with a double click, gives the trial under way."""
+    beginnings = (json.dumps(state.to_json()) for state in states)
+    fingerprint = digest(lab_id, forked_from, str(replays), *beginnings, length=16)
+    User.objects.select_for_update().get(id=owner.id)  # The second click waits here for the first.
+    recent = Trial.objects.filter(owner=owner, created_at__gt=timezone.now() - SECOND_CLICK)
+    if twin := recent.filter(fingerprint=fingerprint, runs__outcome="").first():
+        return twin
     _check_room(owner, len(states))
     arms = ", ".join(dict.fromkeys(state.setup.arm.name for state in states))
     first = states[0]
     title = first.transcript.title if len(states) == 1 else f"{first.setup.scenario.title}: {arms}"
     trial = Trial.objects.create(
-        owner=owner, title=title[:300], lab_id=lab_id, forked_from=forked_from
+        owner=owner,
+        title=title[:300],
+        lab_id=lab_id,
+        forked_from=forked_from,
+        replays=replays,
+        fingerprint=fingerprint,
     )
     for state in states:
         stored = StoredTranscript.keep(owner, state.transcript)
-        setup = state.setup.to_json()
-        run = Run.objects.create(trial=trial, stored=stored, setup_json=setup, **_columns(state))
-        _enqueue(run, among=len(states))
+        _enqueue(Run.objects.create(trial=trial, stored=stored, **_columns(state)), len(states))
     return trial
+
+
+def launch_afresh(trial: Trial) -> Trial:
+    """The same runs again as a new trial, with every reply from the model itself."""
+    states = [_from_the_start(run.state) for run in trial.runs.select_related("stored")]
+    place = {"lab_id": trial.lab_id, "forked_from": trial.forked_from}
+    return launch(trial.owner, states, **place, replays=False)
 
 
 @transaction.atomic
@@ -68,19 +97,24 @@ def cancel(trial: Trial) -> None:
     """Takes effect at once, with or without a worker. One in mid-call notices and hangs up."""
     while unfinished := list(trial.runs.filter(outcome="").select_related("stored")):
         with transaction.atomic():
-            queue.withdraw(JOB, [str(run.id) for run in unfinished])
+            for job in (JOB, REPLAY_JOB):
+                queue.withdraw(job, [str(run.id) for run in unfinished])
             for run in unfinished:
                 store(run, halt(run.state, ModelError("The run was cancelled.", "cancelled")))
 
 
 @transaction.atomic
 def resume(trial: Trial) -> None:
-    """Runs that were cancelled or broke go on from their last iteration."""
+    """Runs that were cancelled or broke go on from their last iteration, under today's caps."""
     stopped = list(trial.runs.filter(outcome__in=RESUMABLE).select_related("stored"))
     _check_room(trial.owner, len(stopped))
+    caps = run_caps()
     for run in stopped:
         unjudged = replace(run.state.transcript, verdict=None, exhibit={})
-        if store(run, replace(run.state, transcript=unjudged)):
+        state = replace(run.state, setup=replace(run.setup, caps=caps), transcript=unjudged)
+        if capped := endings.iteration_cap(state):
+            store(run, state.ended(capped))
+        elif store(run, state):
             _enqueue(run, among=len(stopped))
 
 
@@ -88,14 +122,33 @@ def lane_of(run: Run) -> str:
     return "local" if run.setup.model.file else "remote"
 
 
+def queue_for_the_model(run: Run) -> None:
+    if not queue.is_queued(JOB, str(run.id)):
+        _add_job(JOB, run, lane_of(run), among=run.trial.runs.count())
+        publish(run.trial.topic)
+
+
+def _from_the_start(state: State) -> State:
+    first = rewind(state, 1) if state.checkpoints else state
+    setup = replace(state.setup, caps=run_caps())
+    transcript = replace(first.transcript, origin=start(setup).transcript.origin, verdict=None)
+    return replace(first, setup=setup, transcript=transcript)
+
+
 def _enqueue(run: Run, among: int) -> None:
-    if run.setup.model.name == PERSON:
-        return
+    if run.setup.model.file and run.trial.replays:
+        # A replay needs no model, so it does not wait in the lane of those that do.
+        _add_job(REPLAY_JOB, run, "remote", among)
+    elif run.setup.model.name != PERSON:
+        _add_job(JOB, run, lane_of(run), among)
+
+
+def _add_job(name: str, run: Run, lane: str, among: int) -> None:
     owner = run.trial.owner
     urgency = queue.Urgency.PRESENTER if owner.teaches else queue.Urgency.LEARNER
     if among > MOST_SIDE_BY_SIDE:
         urgency = queue.Urgency.BACKGROUND
-    queue.enqueue(JOB, str(run.id), lane=lane_of(run), owner=str(owner.id), urgency=urgency)
+    queue.enqueue(name, str(run.id), lane=lane, owner=str(owner.id), urgency=urgency)
 
 
 def _check_room(owner: User, more: int) -> None:
@@ -107,4 +160,7 @@ def _check_room(owner: User, more: int) -> None:
 
 
 def _columns(state: State) -> dict[str, object]:
-    return {"progress": state.progress_json(), **asdict(Row.of(state))}
+    row = Row.of(state)
+    # A reason can quote a model, and PostgreSQL refuses this character in text.
+    columns = asdict(replace(row, reason=row.reason.replace("\0", "\ufffd")))
+    return {"setup_json": state.setup.to_json(), "progress": state.progress_json(), **columns}

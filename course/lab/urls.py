@@ -17,6 +17,7 @@ urlpatterns = [
     path("trials/<uuid:id>/bench/", trials.progress, name="trial-bench"),
     path("trials/<uuid:id>/cancel/", trials.cancel, name="trial-cancel"),
     path("trials/<uuid:id>/resume/", trials.resume, name="trial-resume"),
+    path("trials/<uuid:id>/afresh/", trials.afresh, name="trial-afresh"),
     path("trials/<uuid:id>/results.csv", trials.as_csv, name="trial-csv"),
     path("trials/<uuid:id>/results.json", trials.as_json, name="trial-json"),
     path("trials/<uuid:id>/play/", play.turn, name="play-turn"),

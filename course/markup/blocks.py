@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from course.agent.state import Arm
+from course.agent.models import PERSON, Model
+from course.agent.policy_check import warnings_for
+from course.agent.state import Arm, Setup
 from course.errors import BadInputError, unknown
 from course.markup import exercises, includes, polls
 from course.markup.lesson import Box, Element, Instrument, Lab, Notes
@@ -64,6 +66,11 @@ def _lab(block: RawBlock) -> Lab:
     if not arms:
         raise BadInputError("arms: name at least one, like [crowded, lean].")
     dials = scenario.settle_dials(options.dials)
+    for policy in policies.values():
+        for warning in warnings_for(
+            Setup(scenario, Arm.of(scenario, policy), 1, dials, Model(PERSON))
+        ):
+            block.source.warn(block.line, f'Policy "{policy.name}": {warning}')
     if options.prediction and options.prediction not in block.source.polls:
         raise BadInputError(unknown("earlier poll", options.prediction, block.source.polls))
     title = block.title or "Lab"

@@ -10,8 +10,9 @@ from course.agent.scenario import Scenario
 from course.agent.state import Arm
 from course.markup.sanitise import sanitise
 from course.wall.policy import Policy
+from course.wall.pricing import Price
 from course.wall.transcript import Transcript
-from course.wall.turns import Price, Turn, script
+from course.wall.turns import Turn, script
 
 
 @dataclass(frozen=True)

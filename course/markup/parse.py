@@ -12,7 +12,7 @@ from course.markup.lesson import Element, Lesson, Module, Passage, Section
 from course.markup.options import KEY_LINE, Options, WithUnit, Words, read_options
 from course.markup.passages import Node, heading_id, nodes, passage, plain_text
 from course.markup.source import Source, slug_of
-from course.wall.turns import Price
+from course.wall.pricing import Price
 
 FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n)(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 WRITTEN_ID = re.compile(r"""(?:^[ \t]+id ?: ?|conversation id=)["']?([\w-]+)""", re.M | re.I)

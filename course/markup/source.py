@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from course.errors import BadInputError
 from course.markup.lesson import Conversation
-from course.wall.turns import Price
+from course.wall.pricing import Price
 
 
 @dataclass(frozen=True, order=True)

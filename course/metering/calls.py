@@ -1,18 +1,18 @@
 """The one metered model call: reserve the worst case, call, then settle for what it cost."""
 
 import json
-from collections.abc import Callable
+import time
 from dataclasses import replace
 
-from django.db import transaction
-from django.db.models import QuerySet, Sum
-
 from course.agent import gateway
+from course.agent.client import Cancelled
 from course.agent.faults import ModelError
 from course.agent.models import Model
 from course.classroom.models import Cohort, User
-from course.metering.models import Allowance, Charge
-from course.metering.offer import models_for, price_of, stated_price
+from course.metering import ledger
+from course.metering.models import Charge
+from course.metering.offer import Offer
+from course.wall.pricing import Price
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Reply
 from course.wall.wire import Request
@@ -22,49 +22,64 @@ TOKENIZER_MARGIN, PREAMBLE_TOKENS = 1.5, 500
 
 
 def metered_call(
-    payer: User | Cohort, model: Model, request: Request, cancelled: Callable[[], bool]
+    payer: User | Cohort, model: Model, request: Request, cancelled: Cancelled
 ) -> Reply:
     """A class pays for the thinking that is done about it."""
-    if isinstance(payer, User) and model not in models_for(payer):
-        raise ModelError(f"Your instructor no longer allows {model.title}.", "quota")
-    price = price_of(model)
-    if price is None or not (price.input or price.output):
-        return gateway.complete(model, request, cancelled)
+    offer = Offer()
+    if isinstance(payer, User) and (refusal := offer.refusal(payer, model)):
+        raise ModelError(refusal, "quota")
+    price = offer.price_of(model)
 
+    def attempt() -> Reply:
+        if price is None or price.is_free:
+            return gateway.attempt(model, request, cancelled, offer.listed)
+        return _charged_attempt(payer, model, request, cancelled, offer, price)
+
+    return gateway.with_retries(attempt, cancelled)
+
+
+def _charged_attempt(
+    payer: User | Cohort,
+    model: Model,
+    request: Request,
+    cancelled: Cancelled,
+    offer: Offer,
+    price: Price,
+) -> Reply:
+    """Each attempt has a reservation of its own, since a provider may bill for each."""
     most_read = count_tokens(json.dumps(request.to_json())) * TOKENIZER_MARGIN + PREAMBLE_TOKENS
-    charge = _reserve(payer, model, price.of(most_read, request.parameters["max_tokens"]))
+    worst = price.at_worst(most_read, request.parameters["max_tokens"])
+    charge = ledger.reserve(payer, model, worst, cancelled)
+    is_stated = offer.stated_price(model) is not None
     try:
-        reply = gateway.complete(model, request, cancelled)
+        reply = gateway.attempt(model, request, _renewing(charge, cancelled), offer.listed)
     except ModelError as fault:
-        if not fault.may_be_billed:
+        if fault.may_be_billed:
+            ledger.settle(charge, _cost(fault.reply, price, is_stated) if fault.reply else None)
+        else:
             charge.delete()
         raise
-    if reply.prompt_tokens and (reply.cost is None or stated_price(model)):
-        reply = replace(reply, cost=price.of(reply.prompt_tokens, reply.completion_tokens or 0))
-    if reply.cost is not None:
-        Charge.objects.filter(id=charge.id).update(dollars=reply.cost)
+    reply = replace(reply, cost=_cost(reply, price, is_stated))
+    ledger.settle(charge, reply.cost)
     return reply
 
 
-def spent(charges: QuerySet[Charge]) -> float:
-    return charges.aggregate(total=Sum("dollars"))["total"] or 0
+def _cost(reply: Reply, price: Price, is_stated: bool) -> float | None:
+    if reply.prompt_tokens is None or (reply.cost is not None and not is_stated):
+        return reply.cost
+    written = reply.completion_tokens or 0
+    return price.of(reply.prompt_tokens, written, reply.cached_tokens, reply.cache_write_tokens)
 
 
-@transaction.atomic
-def _reserve(payer: User | Cohort, model: Model, dollars: float) -> Charge:
-    user, cohort = (payer, payer.cohort) if isinstance(payer, User) else (None, payer)
-    caps, _ = Allowance.objects.select_for_update().get_or_create(id=1)
-    is_capped = user is not None and not user.teaches
-    if is_capped and spent(Charge.objects.filter(user=user)) + dollars > caps.per_student:
-        raise _over("your", caps.per_student)
-    # Staff and people learning alone have no class, and share one cap of the same size.
-    if spent(Charge.objects.filter(cohort=cohort)) + dollars > caps.per_class:
-        raise _over("the class's", caps.per_class)
-    return Charge.objects.create(user=user, cohort=cohort, model=model.name, dollars=dollars)
+def _renewing(charge: Charge, cancelled: Cancelled) -> Cancelled:
+    """The gateway polls this while it waits, which is when the reservation must be kept alive."""
+    renewed = time.monotonic()
 
+    def poll() -> bool:
+        nonlocal renewed
+        if time.monotonic() - renewed > ledger.LEASE.total_seconds() / 4:
+            renewed = time.monotonic()
+            ledger.renew(charge)
+        return cancelled()
 
-def _over(whose: str, cap: float) -> ModelError:
-    message = (
-        f"This call could pass {whose} spending cap of ${cap:,.2f}. The site's owner can raise it."
-    )
-    return ModelError(message, "quota")
+    return poll

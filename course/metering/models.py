@@ -1,5 +1,6 @@
 from django.core.validators import MinValueValidator
 from django.db import models
+from django.utils import timezone
 
 from course.classroom.models import Cohort, User
 
@@ -21,6 +22,8 @@ class Allowance(models.Model):
     seconds = models.PositiveIntegerField(
         "Seconds for a run", default=1200, validators=AT_LEAST_ONE
     )
+    outsiders_may_spend = models.BooleanField(default=False)
+    period_began_at = models.DateTimeField(null=True, help_text="Earlier charges do not count.")
 
 
 class AllowedModel(models.Model):
@@ -37,10 +40,26 @@ class AllowedModel(models.Model):
 
 
 class Charge(models.Model):
-    """The most a call could cost, until it ends; then what it did cost."""
+    """The most a call could cost, until the provider confirms what it did cost."""
 
     user = models.ForeignKey(User, models.SET_NULL, null=True)
     cohort = models.ForeignKey(Cohort, models.SET_NULL, null=True)
     model = models.CharField(max_length=200)
     dollars = models.FloatField()
     made_at = models.DateTimeField(auto_now_add=True)
+    by_staff = models.BooleanField(default=False)
+    held_until = models.DateTimeField(null=True, help_text="Renewed while the call is in flight.")
+    is_confirmed = models.BooleanField(default=False)
+    cleared_at = models.DateTimeField(null=True)
+
+    @property
+    def status(self) -> str:
+        if self.cleared_at:
+            return "cleared"
+        if self.held_until and self.held_until > timezone.now():
+            return "in flight"
+        return "confirmed" if self.is_confirmed else "unconfirmed"
+
+    @property
+    def can_be_cleared(self) -> bool:
+        return self.status in ("confirmed", "unconfirmed")

@@ -26,6 +26,18 @@ def recordings() -> dict[str, Recording]:
     return {file.stem: _load(file) for file in sorted(folder().glob("*.json"))}
 
 
+@cache
+def _retired() -> dict[str, Recording]:
+    return {file.stem: _load(file) for file in folder().glob("retired/*.json")}
+
+
+def recording_named(name: str) -> Recording | None:
+    """A retired recording is listed nowhere. It stays for the forks that people made of it."""
+    if name in recordings():
+        return recordings()[name]
+    return _retired().get(name) if name.endswith("-smollm2") else None
+
+
 def recorded(scenario: str, arm: str) -> list[Recording]:
     """Lowest seed first."""
     setups = ((recording, recording.state.setup) for recording in recordings().values())

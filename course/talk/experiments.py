@@ -17,7 +17,7 @@ from course.lab import runs
 from course.lab.models import Trial
 from course.live.topics import publish
 from course.markup.lesson import Lab
-from course.metering.offer import price_of, ready_model, run_caps
+from course.metering.offer import models_for, price_of, ready_model, run_caps
 from course.talk.models import Demonstration, Talk, Way
 
 RECENT_TRIALS = 20
@@ -102,6 +102,8 @@ def seat(shown: Demonstration, lab: Lab, user: User) -> None:
             return
         seeds = sorted(set(trial.runs.values_list("seed", flat=True)))
         seed = seeds[number % len(seeds)]
+    elif shown.way == Way.LIVE and ready_model(None) not in models_for(user):
+        return  # The model costs money, and they are in no class. Their page says so.
     else:
         setups = _setups_for(shown, lab, number)
         trial, seed = runs.launch(user, [loop.start(setup) for setup in setups]), setups[0].seed

@@ -11,6 +11,7 @@ from course.cockpit.sides import recorded_runs, side_of
 from course.lab.bench import Bench
 from course.lab.models import Trial
 from course.markup.lesson import Lab, Poll
+from course.metering.offer import Offer
 from course.talk import experiments, polls
 from course.talk.models import Demonstration, Round, Seat, Talk, Way
 from course.talk.pooling import Pool, pool_of, source_of
@@ -95,6 +96,10 @@ class LabPanel:
         rounds = self.talk.rounds.filter(poll_id=self.lab.prediction, is_open=False)
         return polls.results(list(rounds), most=1) if self.shown.way else None
 
+    @property
+    def is_left_out(self) -> bool:
+        return self.shown.way == Way.LIVE and Offer().withholds_from(self.user)
+
     @cached_property
     def seat(self) -> Seat | None:
         return self.shown.seats.filter(user=self.user).first() if self.shown.way else None
@@ -106,7 +111,7 @@ class LabPanel:
         own = list(self.seat.trial.runs.filter(seed=self.seat.seed).select_related("stored"))
         sides = (side_of(run.state, "") for run in own)
         if self.shown.way == Way.DEALT:
-            return compare([replace(s, source=source_of(self.shown, own[0])) for s in sides])
+            return compare([replace(s, source=source_of(self.shown, own)) for s in sides])
         return compare(list(sides))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from course.agent.tally import ArmTally, Tally, tally
+from course.agent.tally import ArmTally, Tally, models_of, tally
 from course.lab.models import Run
 from course.talk.models import Demonstration, Way
 
@@ -38,15 +38,15 @@ def pool_of(shown: Demonstration) -> Pool | None:
         return median(taken) if taken else None
 
     arms = [(arm, seconds(arm)) for arm in found.arms]
-    return Pool(
-        source_of(shown, runs[0]), found, arms, sum(bool(r.outcome) for r in rows), len(rows)
-    )
+    return Pool(source_of(shown, runs), found, arms, sum(bool(r.outcome) for r in rows), len(rows))
 
 
-def source_of(shown: Demonstration, run: Run) -> str:
+def source_of(shown: Demonstration, runs: list[Run]) -> str:
     if shown.way == Way.PLAYED:
         return "Played by the room"
-    model = run.setup.model.title
+    model, replayed = models_of([run.row for run in runs]), sum(run.replayed for run in runs)
     if shown.way == Way.DEALT:
-        return f"Recorded · {model} · {run.trial.created_at:%Y-%m-%d}"
-    return f"Live · {model}"
+        return f"Recorded · {model} · {runs[0].trial.created_at:%Y-%m-%d}"
+    return f"Live · {model}" + f" · {replayed} of {len(runs)} runs with replayed replies" * bool(
+        replayed
+    )

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from course.wall import budget, selection
-from course.wall.blocks import Block, Wall
+from course.wall.blocks import CLOSING_KINDS, Block, Wall, current
 from course.wall.policy import Policy
 from course.wall.slots import Slot, exchanges, give_ages, into_wall, matches, omit_together
 from course.wall.tokens import Counter, count_tokens
 
 # What changes least stands first, so that a prompt cache can keep it. History is 4, copies 5.
-POSITION = {"instruction": 0, "tool": 1, "document": 2, "fragment": 3, "cue": 6}
+POSITION = {"instruction": 0, "tool": 1, "document": 2, "fragment": 3, "advice": 6, "cue": 7}
 
 
 def assemble(
@@ -33,8 +33,9 @@ def assemble(
     `edits` says whether the agent's tools can edit documents. A frozen policy takes its documents
     and fragments from `first_wall`, whoever that was built for.
     """
+    blocks = current(blocks)
     if summaries:
-        blocks = [replace(b, summary=summaries[b.id]) if b.id in summaries else b for b in blocks]
+        blocks = [replace(b, summary=summaries[b.key]) if b.key in summaries else b for b in blocks]
     slots = [
         Slot(block, pinned=is_pinned(block, policy))
         for block in blocks
@@ -60,7 +61,8 @@ def assemble(
 
 def is_pinned(block: Block, policy: Policy) -> bool:
     """Refusing one block by its id outranks pinning its whole kind."""
-    return (block.kind == "cue" or matches(block, policy.pin)) and block.id not in policy.never
+    is_wanted = block.kind == "cue" or matches(block, policy.pin)
+    return is_wanted and block.key not in policy.never
 
 
 def render(slots: list[Slot], policy: Policy, edits: bool) -> None:
@@ -89,20 +91,19 @@ def refuse(slots: list[Slot], policy: Policy) -> None:
 
 
 def age(slots: list[Slot], policy: Policy) -> None:
-    """Old results are masked, and older exchanges leave altogether."""
+    """Old results are masked, older exchanges leave, and a refused call takes its result."""
     has_rules = policy.never or policy.mask_after is not None or policy.keep_last is not None
     for exchange in exchanges(slots) if has_rules else ():
         iterations_ago = exchange[0].age
         spent = policy.mask_after is not None and iterations_ago > policy.mask_after
-        refused = False
         for slot in exchange:
-            refused = refused or not slot.admitted
-            slot.admitted = True  # An exchange leaves whole, below, or not at all.
-            if spent and slot.block.kind == "result" and not slot.pinned:
+            if spent and slot.block.kind == "result" and slot.admitted and not slot.pinned:
                 slot.show("masked", f"masked: {iterations_ago} iterations old")
-        if refused:
-            omit_together(exchange, "never admitted")
-        elif policy.keep_last is not None and iterations_ago > policy.keep_last:
+            elif slot.block.kind == "call" and not slot.admitted:
+                slot.admitted = True  # A call leaves with its result, or not at all.
+                results = [other for other in exchange if other.block.parent == slot.block.key]
+                omit_together([slot, *results], "never admitted")
+        if policy.keep_last is not None and iterations_ago > policy.keep_last:
             omit_together(exchange, f"older than the last {policy.keep_last}")
 
 
@@ -110,7 +111,8 @@ def closing(slots: list[Slot], policy: Policy) -> Iterator[Slot]:
     """Copies for the end of the wall, where a model attends most. A move leaves no original."""
     for slot in slots if policy.place_last or policy.repeat_last else ():
         block = slot.block
-        if not slot.admitted or slot.rendering == "masked" or block.kind in ("tool", "call", "cue"):
+        has_a_fixed_place = block.kind in ("tool", "call", *CLOSING_KINDS)
+        if has_a_fixed_place or not slot.admitted or slot.rendering == "masked":
             continue
         if matches(block, policy.place_last):
             yield replace(slot, age=0, repeated=True, reason="moved last")

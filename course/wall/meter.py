@@ -69,7 +69,8 @@ def measure(transcript: Transcript, iteration: Iteration, count: Counter = count
 
     copies: defaultdict[str, list[int]] = defaultdict(list)
     for index, placement in enumerate(placements):
-        copies[placement.block.id].append(index)
+        for name in {placement.block.id, placement.block.key}:
+            copies[name].append(index)
     needed: defaultdict[int, list[Extent]] = defaultdict(list)
     missing = []
     for need in iteration.needs:
@@ -158,13 +159,13 @@ class Change:
 
 
 def change(before: Wall | None, after: Wall) -> Change:
-    earlier = {(p.block.id, p.repeated): p for p in before.placements} if before else {}
+    earlier = {(p.block.key, p.repeated): p for p in before.placements} if before else {}
     entered, altered = [], []
     for placement in after.placements:
-        was = earlier.pop((placement.block.id, placement.repeated), None)
+        was = earlier.pop((placement.block.key, placement.repeated), None)
         if was is None:
             entered.append(placement)
-        elif (was.rendering, was.cut) != (placement.rendering, placement.cut):
+        elif (was.rendering, was.text) != (placement.rendering, placement.text):
             altered.append(placement)
     return Change(tuple(entered), tuple(altered), tuple(earlier.values()))
 
@@ -176,8 +177,8 @@ def reread(transcript: Transcript) -> list[int]:
     before: Sequence[Placement] = ()
     for wall in (iteration.wall for iteration in transcript.iterations):
         changed = wall.placements[shared_start(before, wall.placements) :]
-        new = sum(p.tokens for p in changed if (p.block.id, p.rendering) not in seen)
+        new = sum(p.tokens for p in changed if (p.block.key, p.rendering) not in seen)
         totals.append(wall.tokens - new)
-        seen.update((p.block.id, p.rendering) for p in changed)
+        seen.update((p.block.key, p.rendering) for p in changed)
         before = wall.placements
     return totals

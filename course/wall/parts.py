@@ -37,7 +37,7 @@ def parts_of(measure: Measure) -> list[Part]:
 
 def _lines(block: MeteredBlock) -> Iterator[tuple[str, Load]]:
     placement = block.placement
-    is_plumbing = placement.block.kind in ("call", "cue") or placement.repeated
+    is_plumbing = placement.block.kind in ("call", "advice", "cue") or placement.repeated
     needed = [span.load == "needed" for span in block.spans for _ in span.text]
     start = 0
     for line in placement.text.split("\n"):

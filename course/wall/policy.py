@@ -1,14 +1,17 @@
 """A policy: the rules that assemble a wall, as small, readable data."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from course.errors import BadInputError
+from course.errors import BadInputError, unknown
 from course.fields import explain, load_yaml, normalise_keys
 from course.textfiles import read_text
+from course.wall.blocks import SECTION_OF, Block
 
 FORMAT = 1
 
@@ -59,6 +62,7 @@ class Policy(BaseModel):
     reserve: Count = 0
 
     frozen: bool = False
+    advice: bool = False
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -117,3 +121,17 @@ class Policy(BaseModel):
 
     def changed(self, **fields: object) -> Self:
         return self.from_json(self.to_json() | fields)
+
+
+def unmatched(
+    policy: Policy, blocks: Iterable[Block], place: str, also: re.Pattern[str] | None = None
+) -> list[str]:
+    """A warning for each name in the policy that selects none of these blocks, nor fits `also`."""
+    names = (name for block in blocks for name in (block.tool, block.key) if name)
+    known = dict.fromkeys((*SECTION_OF, *names))
+    return [
+        f"{rule}: this does nothing in {place}. {unknown('name', name, known)}"
+        for rule in ("pin", "never", "place_last", "repeat_last")
+        for name in getattr(policy, rule)
+        if name not in known and not (also and also.fullmatch(name))
+    ]

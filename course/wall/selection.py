@@ -22,10 +22,10 @@ def choose_tools(slots: list[Slot], policy: Policy, task: str) -> None:
 
 def reuse(slots: list[Slot], first_wall: Wall) -> None:
     """The fast path: nothing is ranked, and every agent reads what the first one read."""
-    placed = {p.block.id: p for p in first_wall.placements if not p.repeated}
+    placed = {p.block.key: p for p in first_wall.placements if not p.repeated}
     for slot in slots:
         if slot.block.kind in ("document", "fragment"):
-            if earlier := placed.get(slot.block.id):
+            if earlier := placed.get(slot.block.key):
                 slot.show(earlier.rendering, f"{earlier.rendering}: frozen at the first call")
                 slot.cut = earlier.cut
             else:
@@ -54,16 +54,16 @@ def _cut_after(slots: list[Slot], keep: int, noun: str) -> None:
 def _choose_documents(slots: list[Slot], policy: Policy, task: str) -> None:
     """A document is a head block and any chapters, and is as relevant as the best of them."""
     _score(slots, task)
-    ids = {slot.block.id for slot in slots}
+    ids = {slot.block.key for slot in slots}
     chapters: defaultdict[str, list[Slot]] = defaultdict(list)
     for slot in slots:
         chapters[slot.block.parent].append(slot)
     heads = [slot for slot in slots if slot.block.parent not in ids]
     for head in heads:
-        head.relevance = max(slot.relevance for slot in [head, *chapters[head.block.id]])
+        head.relevance = max(slot.relevance for slot in [head, *chapters[head.block.key]])
 
     for rank, head in enumerate(sorted(heads, key=lambda slot: -slot.relevance), 1):
-        own = chapters[head.block.id]
+        own = chapters[head.block.key]
         if policy.documents is None or rank <= policy.documents:
             if policy.chapters is not None:
                 _cut_after(own, policy.chapters, "chapters")

@@ -54,7 +54,7 @@ class Slot:
 def matches(block: Block, selectors: Collection[str]) -> bool:
     return (
         block.kind in selectors
-        or block.id in selectors
+        or block.key in selectors
         or (block.kind == "result" and block.tool in selectors)
         or (block.kind == "document" and block.parent in selectors)
     )
@@ -71,7 +71,7 @@ def give_ages(slots: list[Slot]) -> None:
         if (decides and not deciding) or (block.kind == "result" and not decisions):
             decisions += 1
         if decides:
-            slot.age = number_of[block.id] = decisions
+            slot.age = number_of[block.key] = decisions
         elif block.kind == "result":
             slot.age = number_of.get(block.parent, decisions)
         if slot.age:
@@ -104,5 +104,5 @@ def into_wall(slots: list[Slot]) -> Wall:
         else:
             left_out.append(Omission(slot.block, slot.reason))
         if slot.wants_summary:
-            wants_summaries.append(slot.block.id)
+            wants_summaries.append(slot.block.key)
     return Wall(tuple(placements[::-1]), tuple(left_out[::-1]), tuple(wants_summaries[::-1]))

@@ -1,18 +1,20 @@
 """A transcript: blocks, and the iterations that read them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from pydantic import TypeAdapter, ValidationError
 
 from course.errors import BadInputError
 from course.wall.blocks import Block, Wall
+from course.wall.cues import is_advice
 from course.wall.packing import pack_walls, unpack_walls
 from course.wall.wire import Json, Protocol, Request, to_request
 
 FORMAT = 1
 
 Outcome = Literal["passed", "failed", "error", "cancelled"]
+Purpose = Literal["step", "summary", "compaction"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Call:
     arguments: str
     """As the model wrote them, which may not be JSON."""
     id: str = ""
+    rejection: str = ""
+    """What the provider said of a call so malformed that it would not pass it on."""
+    provider_fields: Json = field(default_factory=dict)
+    """What the provider needs back with this call."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,18 @@ class Reply:
     raw: Json = field(default_factory=dict)
     request_digest: str = ""
     """Of the request as it was sent, so that the stored wall can be held to it."""
+    cached_tokens: int = 0
+    """Of the prompt's tokens, those read from the provider's cache."""
+    cache_write_tokens: int = 0
+    """Of the prompt's tokens, those written to the cache at a price of their own."""
+    truncated: bool = False
+    """Whether the limit on output cut it short."""
+    model: str = ""
+    """For a local model, its title and quantisation."""
+    replayed: bool = False
+    """Whether it was kept from an identical earlier request."""
+    provider_fields: Json = field(default_factory=dict)
+    """What the provider needs back with this message."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +84,7 @@ class Iteration:
     """The ids of the blocks that the reply became."""
     protocol: Protocol = "native"
     parameters: Json = field(default_factory=dict)
+    purpose: Purpose = "step"
 
     @property
     def request(self) -> Request:
@@ -84,7 +103,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Origin:
-    kind: Literal["scripted", "recorded", "live", "played", "imported"]
+    kind: Literal["scripted", "recorded", "live", "replayed", "played", "imported"]
     model: str = ""
     date: str = ""
 
@@ -118,8 +137,35 @@ class Transcript:
         return sum(it.reply.seconds or 0 for it in self.iterations if it.reply)
 
     @property
+    def is_advised(self) -> bool:
+        """Whether any wall told the agent how to do its task."""
+        return any(is_advice(block) for it in self.iterations for block in it.wall.closing)
+
+    @property
+    def replayed_iterations(self) -> int:
+        return sum(bool(it.reply and it.reply.replayed) for it in self.iterations)
+
+    @property
+    def source(self) -> str:
+        """What it is, for a page to say: its origin, and any replay or advice."""
+        is_mixed = self.origin.kind == "live" and self.replayed_iterations
+        mixture = f"{self.replayed_iterations} of {len(self.iterations)} replies replayed"
+        notes = (mixture if is_mixed else "", "advised" if self.is_advised else "")
+        return " · ".join(filter(None, (str(self.origin), *notes)))
+
+    @property
     def has_agents(self) -> bool:
         return len({iteration.agent for iteration in self.iterations}) > 1
+
+    def with_iteration(self, iteration: Iteration, reply: Reply | None) -> Self:
+        """A run is replayed for as long as all its replies are, and otherwise live."""
+        origin = self.origin
+        if reply and origin.kind in ("live", "replayed"):
+            is_replayed = reply.replayed and self.replayed_iterations == len(self.iterations)
+            kind: Literal["live", "replayed"] = "replayed" if is_replayed else "live"
+            origin = replace(origin, kind=kind, model=reply.model or origin.model)
+        iterations = (*self.iterations, replace(iteration, reply=reply))
+        return replace(self, origin=origin, iterations=iterations)
 
     def decided(self, iteration: Iteration) -> list[Block]:
         """What the model said and called on that iteration, and what came back."""

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from course.wall.blocks import Block, Kind, Placement, Wall
+from course.wall.blocks import CLOSING_KINDS, Block, Kind, Placement, Wall, current
 from course.wall.meter import Extent, Load, find, pieces_of
 from course.wall.prefix import Prefix
+from course.wall.pricing import Price
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Iteration, Need, Origin, Reply, Transcript
 
@@ -43,17 +44,6 @@ class Turn:
         return self.role in ("assistant", "tool_use")
 
 
-@dataclass(frozen=True)
-class Price:
-    """Dollars for a million tokens."""
-
-    input: float
-    output: float
-
-    def of(self, read: float, written: float) -> float:
-        return (read * self.input + written * self.output) / 1_000_000
-
-
 def turn_of(block: Block, needs: Sequence[Need] = ()) -> Turn:
     text = block.title if block.kind == "call" and block.title else block.text
     marks = {extent for need in needs for extent in find(need, text)}
@@ -64,8 +54,10 @@ def turns_of(transcript: Transcript) -> list[Turn]:
     needs: defaultdict[str, list[Need]] = defaultdict(list)
     for need in dict.fromkeys(n for it in transcript.iterations for n in it.needs or ()):
         needs[need.block].append(need)
-    spoken = (block for block in transcript.blocks if block.kind not in ("tool", "cue"))
-    return [turn_of(block, needs[block.id]) for block in spoken]
+    spoken = (
+        block for block in current(transcript.blocks) if block.kind not in ("tool", *CLOSING_KINDS)
+    )
+    return [turn_of(block, needs[block.key]) for block in spoken]
 
 
 def script(title: str, turns: Sequence[Turn], price: Price | None = None) -> Transcript:

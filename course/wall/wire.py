@@ -10,10 +10,13 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from course.wall.blocks import Placement, Wall
+from course.wall.dialects import DIALECTS
 
-Protocol = Literal["native", "constrained"]
-"""`native` uses the provider's tool calls. `constrained` lists the tools as text and has the
-reply follow a JSON schema, for models whose chat template knows no tools."""
+Protocol = Literal[
+    "constrained", "native", "chat", "chat-claude", "chat-deepseek", "chat-gemini", "chat-mistral"
+]
+"""`constrained` lists the tools as text and has the reply follow a JSON schema, for local models.
+`native` uses the provider's tool calls. The `chat` protocols add what providers insist on."""
 
 Json = dict[str, Any]
 SYSTEM_KINDS = ("instruction", "tool", "document", "fragment")
@@ -39,20 +42,39 @@ def to_request(
     messages: list[Json] = []
     tools: list[Json] = []
     call_ids: dict[str, str] = {}
+    # Given calls and no tools, litellm would invent a tool or rewrite the history.
+    lacks_tools = protocol in DIALECTS and all(p.block.kind != "tool" for p in wall.placements)
     for placement in wall.placements:
         block = placement.block
-        native = protocol == "native" and not placement.repeated
+        native = protocol != "constrained" and not placement.repeated and not lacks_tools
+        fields = json.loads(block.provider_fields or "{}") if native else {}
         if native and block.kind == "tool":
             tools.append({"type": "function", "function": _definition(placement)})
         elif native and block.kind == "call":
-            call_ids[block.id] = block.call_id or block.id
-            _add_call(messages, call_ids[block.id], placement)
+            call_ids[block.key] = block.call_id or _own_id(block.key, protocol)
+            _add_call(messages, call_ids[block.key], placement, fields.get("call", {}))
         elif native and block.kind == "result" and block.parent in call_ids:
             answer = {"tool_call_id": call_ids[block.parent], "content": placement.text}
             messages.append({"role": "tool", **answer})
+        elif lacks_tools and block.kind == "call":
+            _add_text(messages, "assistant", f"{block.tool}({placement.text})")
         else:
             _add_text(messages, _role(placement), placement.text)
+        if fields:
+            messages[-1] |= fields["message"]
+    for step in DIALECTS.get(protocol, ()):
+        step(messages)
     return Request(messages, tools, parameters or {})
+
+
+def text_of(message: Json) -> str:
+    content = message.get("content", "")
+    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+
+def _own_id(block_id: str, protocol: Protocol) -> str:
+    """Anthropic refuses the dot in the id of one of several calls."""
+    return block_id.replace(".", "-") if protocol in DIALECTS else block_id
 
 
 def _definition(placement: Placement) -> Json:
@@ -82,9 +104,9 @@ def _add_text(messages: list[Json], role: str, text: str) -> None:
         messages.append({"role": role, "content": text})
 
 
-def _add_call(messages: list[Json], call_id: str, placement: Placement) -> None:
+def _add_call(messages: list[Json], call_id: str, placement: Placement, fields: Json) -> None:
     if not messages or messages[-1]["role"] != "assistant":
         messages.append({"role": "assistant"})
     function = {"name": placement.block.tool, "arguments": placement.text}
-    call = {"id": call_id, "type": "function", "function": function}
+    call = {"id": call_id, "type": "function", "function": function, **fields}
     messages[-1].setdefault("tool_calls", []).append(call)

@@ -4,7 +4,7 @@ from course.agent.embedded import download
 from course.agent.embedded.weights import KNOWN
 from tests.support.hub import Hub
 
-WEIGHTS = KNOWN["embedded"]
+WEIGHTS = KNOWN["smollm3-3b"]
 
 
 @pytest.fixture

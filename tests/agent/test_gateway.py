@@ -4,23 +4,18 @@ import time
 
 import pytest
 
-from course.agent import gateway, loop
+from course.agent import gateway
 from course.agent.faults import ModelError
 from course.agent.models import Model
 from course.wall.transcript import Transcript
 from course.wall.wire import Request
 from tests.support.provider import CUT, KEY, Fault, say
-from tests.support.runs import begin
+from tests.support.runs import begin, finish
 
 MODEL = Model("openai/scripted")
 HELLO = Request([{"role": "user", "content": "Hello"}])
 
 pytestmark = pytest.mark.usefixtures("no_back_off")
-
-
-def finish(state):
-    *_, last = loop.run(state, lambda request: gateway.complete(state.setup.model, request))
-    return last
 
 
 @pytest.mark.parametrize("arm", ["crowded", "lean", "lean+filter"])

@@ -93,9 +93,9 @@ def test_every_arm_is_held_to_the_same_choices():
     assert len(allowed_calls(lean)["book_venue"]["properties"]["venue"]["enum"]) == 6
 
 
-def test_a_choice_that_is_not_on_the_wall_is_not_offered():
+def test_with_no_candidate_on_the_wall_the_model_may_guess():
     state = ready_to_book(begin(arm=Policy(keep_last=0), model="embedded"))
-    assert set(allowed_calls(state)) == {"say"}
+    assert allowed_calls(state)["book_venue"]["properties"]["venue"] == {"type": "string"}
 
 
 def test_an_agent_can_call_back_a_masked_result():

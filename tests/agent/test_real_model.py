@@ -47,6 +47,7 @@ def test_a_run_reaches_a_verdict():
     first = state.transcript.iterations[0]
     assert first.reply.prompt_tokens >= first.wall.tokens
     assert first.reply.raw["model"] == MODEL.title
+    assert state.transcript.origin.model == f"{MODEL.title} Q8_0"
 
 
 def test_a_wall_larger_than_the_window_is_an_error_that_says_so():

@@ -32,7 +32,7 @@ def land(page):
     expect(page.get_by_text("Module 3: Planning, Context & Multi-agent Systems")).to_be_visible()
     page.get_by_role("link", name="Start here: five minutes").click()
     expect(page.get_by_text("Example 1a: the buried line")).to_be_visible()
-    expect(page.get_by_text("Recorded · SmolLM2-1.7B-Instruct · 20")).to_have_count(2)
+    expect(page.get_by_text("Recorded · SmolLM3-3B Q4_0 · 20")).to_have_count(2)
 
 
 def read(page):

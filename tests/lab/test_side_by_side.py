@@ -78,7 +78,7 @@ def test_a_run_is_its_owners_and_the_instructors(client, provider, other_student
 
 def test_without_a_model_the_lab_says_its_size_then_fetches_it(client, tmp_path, monkeypatch):
     monkeypatch.setenv("LEANWALL_MODELS", str(tmp_path))
-    assert "1.1 GB" in start(client).text
+    assert "1.9 GB" in start(client).text
     assert not Job.objects.exists()
     for _ in range(2):
         assert "<progress" in client.post("/lab/model/pull/", follow=True).text

@@ -5,6 +5,7 @@ import pytest
 from course.jobs.models import Job
 from course.lab.models import Run, Trial
 from course.lab.running import carry_on
+from course.metering.models import Allowance
 from tests.support.provider import Fault, call
 from tests.support.runs import work_off_the_queue
 
@@ -17,6 +18,7 @@ pytestmark = pytest.mark.usefixtures("student", "provider")
 def test_the_cost_is_estimated_before_anything_runs(client, provider, monkeypatch):
     assert "price of this model is unknown" in client.get(NEW, PLAN).text
     monkeypatch.setenv("LEANWALL_MODEL", "openai/gpt-4o")
+    Allowance.objects.create(id=1, outsiders_may_spend=True)
     estimate = client.get(NEW, PLAN).context["estimate"]
     assert not Run.objects.exists()
     client.post(NEW, PLAN)

@@ -7,7 +7,8 @@ from course.agent.faults import ModelError
 from course.agent.models import Model
 from course.classroom.models import User
 from course.lab.models import Run
-from course.metering.calls import metered_call, spent
+from course.metering.calls import metered_call
+from course.metering.ledger import spent
 from course.metering.models import Allowance, AllowedModel, Charge
 from course.wall.wire import Request
 from tests.support.provider import KEY, Fault, say
@@ -22,6 +23,7 @@ REQUEST = Request([{"role": "user", "content": "Hello"}], [], {"max_tokens": 100
 
 def charge_for_output():
     AllowedModel.objects.create(name=MODEL.name, input_price=0, output_price=10_000)
+    Allowance.objects.update_or_create(id=1, defaults={"outsiders_may_spend": True})
 
 
 def attempt(user):
@@ -34,21 +36,24 @@ def attempt(user):
             connection.close()
 
 
-@pytest.mark.parametrize(("people", "whose"), [(1, "your spending"), (8, "class's spending")])
-def test_caps_hold_when_calls_arrive_together(transactional_db, provider, people, whose):
+@pytest.mark.parametrize(("people", "whose"), [(1, "your spending"), (8, "visitors' spending")])
+def test_calls_that_arrive_together_wait_until_the_cap_is_really_spent(
+    transactional_db, provider, people, whose
+):
     charge_for_output()
-    Allowance.objects.create(id=1, per_student=3, per_class=3 if people > 1 else 50)
+    Allowance.objects.update(per_student=3.1, per_class=3.1 if people > 1 else 50)
     users = [User.objects.create(username=f"student{n}") for n in range(people)]
     provider.behaviour = lambda body: say("Hi")
     provider.open.clear()
     with ThreadPoolExecutor(8) as pool:
-        calls = [pool.submit(attempt, users[n % people]) for n in range(8)]
-        wait_until(lambda: sum(call.done() for call in calls) + len(provider.received) == 8, 60)
+        calls = [pool.submit(attempt, users[n % people]) for n in range(14)]
+        wait_until(lambda: len(provider.received) == 3, 60)
+        assert not any(call.done() for call in calls)
         provider.open.set()
     answers = [call.result() for call in calls]
-    assert answers.count("Hi") == len(provider.received) == 3
-    assert sum(whose in answer for answer in answers) == 5
-    assert spent(Charge.objects.all()) == pytest.approx(0.6)
+    assert answers.count("Hi") == len(provider.received) == 11
+    assert sum(whose in answer for answer in answers) == 3
+    assert spent(Charge.objects.all()) == pytest.approx(2.2)
 
 
 def test_a_refused_call_costs_nothing(student, provider):
@@ -65,6 +70,7 @@ def test_students_get_only_the_models_the_instructor_lists(client, student, inst
     assert "$0.15 in" in page.text
     assert KEY not in page.text
 
+    Allowance.objects.create(id=1, outsiders_may_spend=True)
     client.force_login(student)
     client.post("/labs/venue-pair/start/", PAIR | {"model": MODEL.name})
     assert not Run.objects.exists()

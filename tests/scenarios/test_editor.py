@@ -37,12 +37,13 @@ def test_every_world_is_solvable_and_lean_finds_the_chapter(seed):
     assert not any(wall.missing for wall in first_two_walls("lean", seed=seed, stories=5))
 
 
-def test_on_frozen_plain_the_editor_lacks_ids_and_cannot_call():
+def test_on_frozen_plain_the_editor_lacks_ids_and_is_offered_none():
     planner, editor = first_two_walls("frozen-plain")
     assert not planner.missing
     assert ["element id" in missing.label for missing in editor.missing] == [True, True]
     request = loop.prepare(briefed("frozen-plain", model="embedded"))
-    assert "surround_with_tag" not in str(request.parameters)
+    assert "surround_with_tag" in str(request.parameters)
+    assert "-p1" not in str(request)
 
 
 def test_on_frozen_enhanced_the_planner_pays_for_ids_and_on_lean_it_does_not():

@@ -8,11 +8,11 @@ from course.scenarios.recordings import recordings
 def test_a_recording_says_what_it_is_and_holds_the_requests_that_were_sent(name):
     transcript = recordings()[name].state.transcript
     assert transcript.origin.kind == "recorded"
-    assert transcript.origin.model
+    assert transcript.origin.model == "SmolLM3-3B Q4_0"
     assert transcript.origin.date
     for iteration in transcript.iterations:
         assert iteration.request.digest == iteration.reply.request_digest
-        assert iteration.reply.raw["model"] == transcript.origin.model
+        assert iteration.reply.model == transcript.origin.model
 
 
 @pytest.mark.parametrize("name", recordings())
@@ -21,6 +21,6 @@ def test_a_recording_is_of_the_scenario_as_it_stands(name):
     recorded = recordings()[name].state
     state = loop.start(recorded.setup)
     for iteration in recorded.transcript.iterations:
-        assert loop.prepare(state).messages == iteration.request.messages
+        assert loop.prepare(state) == iteration.request
         state = loop.advance(state, iteration.reply)
     assert state.verdict == recorded.verdict

@@ -3,11 +3,13 @@
 import itertools
 import json
 
-from course.agent import loop
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from course.agent import gateway, loop
 from course.agent.models import Model
 from course.agent.state import Arm, Setup
 from course.jobs.models import Job
-from course.lab.running import carry_on
 from course.scenarios import scenario_named
 from course.wall.policy import Policy
 from course.wall.transcript import Call, Reply
@@ -25,6 +27,11 @@ def act(state, tool, /, **arguments):
     return loop.advance(state, Reply(calls=(Call(tool, json.dumps(arguments)),)))
 
 
+def finish(state):
+    *_, last = loop.run(state, lambda request: gateway.complete(state.setup.model, request))
+    return last
+
+
 def ready_to_book(state):
     state = act(state, "search_venues", city="Molde", capacity=state.world["people"])
     return act(act(state, "get_availability"), "get_pricing")
@@ -36,8 +43,8 @@ def venue_that(state, *, accessible):
 
 def work_off_the_queue():
     """What the worker does, in this process."""
-    for job in Job.objects.filter(name="run").order_by("priority", "id"):
-        carry_on(job.subject)
+    while job := Job.objects.filter(name__in=("run", "replay")).order_by("priority", "id").first():
+        import_string(settings.JOBS[job.name])(job.subject)
         job.delete()
 
 

@@ -28,7 +28,7 @@ def test_a_pair_runs_on_the_slide_with_a_recording_one_press_away(room, talk, pr
     live = talk.seen_by(room.student, "labs/pair")
     assert all(words in live for words in ("Failed.", "Passed.", "Live · openai/scripted"))
     talk.drive("recording", "pair")
-    assert "Recorded · SmolLM2" in talk.seen_by(room.student, "labs/pair")
+    assert "Recorded · SmolLM3" in talk.seen_by(room.student, "labs/pair")
 
 
 def test_each_student_gets_a_seed_on_every_arm_after_an_estimate(room, talk, provider, begin):

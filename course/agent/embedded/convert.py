@@ -1,6 +1,7 @@
-"""Turn SmolLM2's published safetensors into a quantised GGUF file, without PyTorch."""
+"""Turn a SmolLM model's published safetensors into a quantised GGUF file, without PyTorch."""
 
 import json
+from collections import ChainMap
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import gguf
 import ml_dtypes
 import numpy as np
+from gguf import TokenType
 from numpy.typing import NDArray
 
 from course.agent.embedded.weights import Weights
@@ -18,13 +20,13 @@ Tensor = NDArray[Any]
 def convert(folder: Path, weights: Weights, progress: Callable[[str, int, int], None]) -> Path:
     shape = _read_json(folder / "config.json")
     target = folder / "converted.gguf"
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, weights.architecture)
     writer.add_name(weights.title)
     _describe_network(writer, shape)
-    _describe_tokenizer(writer, folder, shape)
+    _describe_tokenizer(writer, folder, shape, weights)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, shape["num_hidden_layers"])
-    tensors = _map_tensors(folder / "model.safetensors")
+    tensors = dict(ChainMap(*(_map_tensors(folder / shard) for shard in weights.shards)))
     for done, (source_name, stored) in enumerate(tensors.items(), 1):
         name = names.get_name(source_name, try_suffixes=(".weight",)) or source_name
         tensor = stored.astype(np.float32)
@@ -85,19 +87,25 @@ def _describe_network(writer: gguf.GGUFWriter, shape: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(shape["hidden_size"] // shape["num_attention_heads"])
 
 
-def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, shape: dict[str, Any]) -> None:
+def _describe_tokenizer(
+    writer: gguf.GGUFWriter, folder: Path, shape: dict[str, Any], weights: Weights
+) -> None:
     tokenizer = _read_json(folder / "tokenizer.json")
     vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
+    vocabulary |= {added["content"]: added["id"] for added in tokenizer["added_tokens"]}
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
+    types = {
+        added["content"]: TokenType.CONTROL if added["special"] else TokenType.USER_DEFINED
+        for added in tokenizer["added_tokens"]
+    }
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(weights.pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
-    )
+    writer.add_token_types([types.get(token, TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     writer.add_bos_token_id(shape["bos_token_id"])
     writer.add_eos_token_id(shape["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_read_json(folder / "tokenizer_config.json")["chat_template"])
+    writer.add_chat_template(
+        weights.chat_template or _read_json(folder / "tokenizer_config.json")["chat_template"]
+    )

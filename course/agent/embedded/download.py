@@ -18,7 +18,7 @@ from course.errors import LeanwallError
 Progress = Callable[[str, int, int], None]
 """Told the stage in words, how much of it is done, and how much there is."""
 
-SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 PAUSES = (0, 1, 2, 4)
 """Seconds before each attempt."""
 
@@ -60,12 +60,12 @@ def pull(weights: Weights, progress: Progress) -> Path:
 
 def _obtain(weights: Weights, folder: Path, progress: Progress) -> Path:
     try:
-        published = _locate(f"{weights.repository}-GGUF", weights.published_gguf)
+        published = _locate(weights.gguf_repository, weights.gguf_file)
     except HubRefusedError:
         # Some mirrors carry the original weights but not the publisher's conversion.
         from course.agent.embedded.convert import convert
 
-        sources = [_locate(weights.repository, name) for name in SOURCE_FILES]
+        sources = [_locate(weights.repository, name) for name in (*SOURCE_FILES, *weights.shards)]
         for remote in sources:
             _fetch(remote, folder, progress)
         return convert(folder, weights, progress)

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from course import children
+from course.agent.embedded.weights import LATEST
 from course.agent.faults import ModelError
 from course.agent.models import Model
 
@@ -50,6 +51,7 @@ class Host:
                     "course.agent.embedded.server",
                     str(model.file),
                     str(address_file),
+                    model.weights.chat_template if model.weights else "",
                     log=log,
                     env={"LEANWALL_EMBEDDED_KEY": self._key},
                 )
@@ -68,7 +70,8 @@ class Host:
 
 def absence(model: Model) -> str:
     if model.weights:
-        return f"{model.title} is not downloaded yet. Run: leanwall model pull"
+        choice = "" if model.name == LATEST else f" --model {model.name}"
+        return f"{model.title} is not downloaded yet. Run: leanwall model pull{choice}"
     return f"There is no file {model.file}. Check LEANWALL_MODEL."
 
 

@@ -11,13 +11,14 @@ from course.agent.embedded.weights import WINDOW
 from course.children import when_parent_ends
 
 
-def main(model_file: str, address_file: str) -> None:
+def main(model_file: str, address_file: str, chat_template: str) -> None:
     when_parent_ends(lambda: os._exit(0))
     params = xllamacpp.CommonParams()
     params.model.path = model_file
     params.hostnames = ["127.0.0.1"]
     params.api_keys = [os.environ["LEANWALL_EMBEDDED_KEY"]]
     params.ui = False
+    params.chat_template = chat_template  # Empty leaves the file's own.
     params.n_ctx = WINDOW
     params.ctx_shift = False  # A wall that does not fit must be an error, never a shorter wall.
     # One wall at a time. When runs take turns, the prompt cache keeps each one's place.

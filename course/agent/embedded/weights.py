@@ -7,14 +7,35 @@ from course import config
 
 WINDOW = 8192
 
+# SmolLM3's own template adds today's date and a system prompt, which would be text on no wall.
+# This one adds only the empty thought that tells the model to answer at once.
+CHATML_WITHOUT_THINKING = (
+    "{% for message in messages %}"
+    "{{ '<|im_start|>' + message.role + '\\n' }}"
+    "{% if message.role == 'assistant' %}{{ '<think>\\n\\n</think>\\n' }}{% endif %}"
+    "{{ message.content + '<|im_end|>\\n' }}"
+    "{% endfor %}"
+    "{% if add_generation_prompt %}"
+    "{{ '<|im_start|>assistant\\n<think>\\n\\n</think>\\n' }}"
+    "{% endif %}"
+)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Weights:
     repository: str
-    published_gguf: str
-    quantisation: str
+    gguf_repository: str
+    gguf_file: str
     size: str
     """What a person is told before agreeing to the download."""
+    chat_template: str = ""
+    """Used in place of the one in the model's file."""
+
+    # These say how to convert the original weights, where a mirror lacks the GGUF file.
+    shards: tuple[str, ...] = ("model.safetensors",)
+    architecture: str = "llama"
+    pre_tokenizer: str = "smollm"
+    quantisation: str = "Q4_0"
 
     @property
     def title(self) -> str:
@@ -26,14 +47,36 @@ class Weights:
 
 
 KNOWN = {
-    "embedded": Weights(
-        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
-        "smollm2-1.7b-instruct-q4_k_m.gguf",
-        "Q4_0",
-        "1.1 GB, or 3.4 GB from a mirror that has only the unconverted weights",
+    "smollm3-3b": Weights(
+        repository="HuggingFaceTB/SmolLM3-3B",
+        gguf_repository="ggml-org/SmolLM3-3B-GGUF",
+        gguf_file="SmolLM3-Q4_K_M.gguf",
+        size="1.9 GB, or 6.2 GB from a mirror that has only the unconverted weights",
+        chat_template=CHATML_WITHOUT_THINKING,
+        shards=("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
+        architecture="smollm3",
+        pre_tokenizer="smaug-bpe",
     ),
-    # Too small to do the tasks. It proves the plumbing in seconds.
+    "smollm2-1.7b": Weights(
+        repository="HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        gguf_repository="HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF",
+        gguf_file="smollm2-1.7b-instruct-q4_k_m.gguf",
+        size="1.1 GB, or 3.4 GB from a mirror that has only the unconverted weights",
+    ),
+    # This one is too small to do the tasks. It proves the plumbing in seconds.
     "embedded-tiny": Weights(
-        "HuggingFaceTB/SmolLM2-135M-Instruct", "smollm2-135m-instruct-q8_0.gguf", "Q8_0", "0.3 GB"
+        repository="HuggingFaceTB/SmolLM2-135M-Instruct",
+        gguf_repository="HuggingFaceTB/SmolLM2-135M-Instruct-GGUF",
+        gguf_file="smollm2-135m-instruct-q8_0.gguf",
+        size="0.3 GB",
+        quantisation="Q8_0",
     ),
 }
+
+EMBEDDED = "embedded"
+LATEST, PREVIOUS = "smollm3-3b", "smollm2-1.7b"
+
+
+def embedded_name() -> str:
+    """The model that `embedded` means here. The previous one serves until the latest is fetched."""
+    return PREVIOUS if KNOWN[PREVIOUS].path.exists() and not KNOWN[LATEST].path.exists() else LATEST

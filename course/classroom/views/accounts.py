@@ -12,12 +12,13 @@ from django.contrib.auth.forms import SetPasswordForm
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import Resolver404, resolve
 from django.views.decorators.http import require_GET
 
 from course.classroom import links, mail
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.classroom.guests import KeepForm
-from course.classroom.models import Member
+from course.classroom.models import Cohort, Member, SitePolicy
 from course.errors import LeanwallError
 
 CAME_BY_LINK = "came_by_link_at"
@@ -38,6 +39,8 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
+    if not (SitePolicy.current().open_sign_up or _is_invited(request)):
+        return render(request, "account/signup_closed.html", status=403)
     guest = learner(request)
     if guest is None or not guest.is_guest:
         return cast(HttpResponse, allauth.signup(request))
@@ -48,6 +51,20 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     update_session_auth_hash(request, guest)
     messages.success(request, "Your account is made, with all that you did as a guest.")
     return redirect("home")
+
+
+def _is_invited(request: HttpRequest) -> bool:
+    """Whether they are in a class already, or on their way to one by a link that works."""
+    if (user := learner(request)) and user.places:
+        return True
+    try:
+        link = resolve(request.POST.get("next") or request.GET.get("next", "")).kwargs
+    except Resolver404:
+        return False
+    return (
+        Cohort.objects.filter(join_code=link.get("code", "").lower(), is_open=True).exists()
+        or Member.objects.filter(invitation=link.get("invitation"), user=None).exists()
+    )
 
 
 @signed_in

@@ -3,21 +3,21 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from course.agent.forks import rewind
-from course.agent.state import State
 from course.classroom.access import SignedInRequest, signed_in
-from course.cockpit.access import Found, transcript_or_404
+from course.cockpit.access import transcript_or_404
 from course.errors import BadInputError
 from course.lab import runs
 from course.lab.fork_form import ForkForm
-from course.lab.models import Run
-from course.scenarios.recordings import recordings
+from course.lab.models import state_of
 
 
 @signed_in
 def fork(request: SignedInRequest, id: str, number: int) -> HttpResponse:
     found = transcript_or_404(request, id)
+    if (state := state_of(found.id)) is None:
+        raise Http404
     try:
-        before = rewind(_state_of(found), number)
+        before = rewind(state, number)
         form = ForkForm(request.user, before, request.POST or None)
         if form.is_valid():
             return redirect(runs.launch(request.user, [form.state()], forked_from=found.id))
@@ -25,11 +25,3 @@ def fork(request: SignedInRequest, id: str, number: int) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("transcript", id)
     return render(request, "lab/fork.html", {"found": found, "number": number, "form": form})
-
-
-def _state_of(found: Found) -> State:
-    if recording := recordings().get(found.id):
-        return recording.state
-    if found.stored and (run := Run.objects.filter(stored=found.stored).first()):
-        return run.state
-    raise Http404  # An imported log or a thought has no world to go on in.

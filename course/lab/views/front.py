@@ -6,15 +6,12 @@ from django.views.decorators.http import require_POST
 
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.cockpit.models import StoredTranscript
-from course.lab import pulling
-from course.lab.models import SavedPolicy, Trial
-from course.metering.calls import spent
-from course.metering.models import Charge
+from course.lab import listing, pulling
+from course.lab.models import SavedPolicy
+from course.metering import ledger
 from course.metering.offer import allowance
 from course.scenarios import scenarios
 from course.scenarios.recordings import recordings
-
-LISTED = 30
 
 
 def front(request: HttpRequest) -> HttpResponse:
@@ -24,10 +21,10 @@ def front(request: HttpRequest) -> HttpResponse:
         "scenarios": scenarios().values(),
         "recordings": recordings().values(),
         "absent": user and pulling.absent_model(user),
-        "trials": Trial.objects.filter(owner=user).order_by("-created_at")[:LISTED],
+        "trials": listing.latest(user),
         "policies": SavedPolicy.objects.filter(owner=user),
         "imports": imports.order_by("-created_at"),
-        "spent": user and spent(Charge.objects.filter(user=user)),
+        "spent": user and ledger.spent(ledger.counted().filter(user=user)),
         "allowance": allowance,
     }
     return render(request, "lab/front.html", context)

@@ -27,12 +27,14 @@ def start(request: SignedInRequest, lab_id: str) -> HttpResponse:
     lesson, lab = activity_or_404(request, Lab, lab_id)
     form = SideBySideForm(request.user, lab, request.POST)
     if form.is_valid():
-        if earlier := Panel(lab, Visitor(request.user)).bench:
-            runs.cancel(earlier.trial)  # Out of sight, it would only hold up the queue.
+        earlier = Panel(lab, Visitor(request.user)).bench
         try:
-            runs.launch(request.user, [loop.start(setup) for setup in form.setups()], lab_id=lab.id)
+            trial = runs.launch(request.user, list(map(loop.start, form.setups())), lab_id=lab.id)
         except BadInputError as error:
             form.add_error(None, str(error))
+        else:
+            if earlier and earlier.trial != trial:
+                runs.cancel(earlier.trial)  # Out of sight, it would only hold up the queue.
     return _show(request, lesson, Panel(lab, Visitor(request.user), form if form.errors else None))
 
 

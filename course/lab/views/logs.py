@@ -17,6 +17,7 @@ from course.lab.models import SavedPolicy
 from course.wall.logs.documents import LARGEST
 from course.wall.logs.reading import read_log
 from course.wall.policy import Policy
+from course.wall.pricing import EXAMPLE_PRICE
 from course.wall.replay import Saving, replay
 from course.wall.transcript import Need, Transcript
 
@@ -57,6 +58,7 @@ def mark(request: SignedInRequest, id: UUID) -> HttpResponse:
         "instruments": instruments,
         "needed": {need.block for need in instruments.iteration.needs or ()},
         "savings": [(policy, _try(stored.transcript, policy)) for policy in policies],
+        "price": EXAMPLE_PRICE,
         "is_marked": any(iteration.needs for iteration in stored.transcript.iterations),
     }
     return render(request, "lab/mark.html", context)

@@ -55,7 +55,7 @@ def turn(request: SignedInRequest, id: UUID) -> HttpResponse:
     forms = [
         CallForm(
             tool,
-            state.world,
+            state.context,
             iteration.wall,
             post if post and post.get("tool") == tool.name else None,
         )
@@ -66,7 +66,8 @@ def turn(request: SignedInRequest, id: UUID) -> HttpResponse:
     calls = tuple(form.call() for form in forms if form.is_valid())
     seconds = (timezone.now() - (run.asked_at or timezone.now())).total_seconds()
     if words or calls:
-        runs.store(run, loop.advance(state, Reply(words, calls, cost=0, seconds=round(seconds, 1))))
+        reply = Reply(words, calls, cost=0, seconds=round(seconds, 1))
+        runs.store(run, loop.advance(state, reply, iteration))
         return redirect("play-turn", id)
 
     runs.unchanged(run).filter(asked_at=None).update(asked_at=timezone.now())

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from course.agent import loop
 from course.agent.estimate import estimate
-from course.agent.tally import Row
+from course.agent.tally import Row, models_of
 from course.classroom.access import SignedInRequest, signed_in
 from course.downloads import csv_download, json_download
 from course.errors import BadInputError
@@ -68,6 +68,22 @@ def resume(request: SignedInRequest, id: UUID) -> HttpResponse:
     return progress(request, id=id) if "HX-Request" in request.headers else redirect(trial)
 
 
+@require_POST
+@signed_in
+def afresh(request: SignedInRequest, id: UUID) -> HttpResponse:
+    trial = _own(request, id)
+    try:
+        trial = runs.launch_afresh(trial)
+    except BadInputError as error:
+        messages.error(request, str(error))
+    if "HX-Request" not in request.headers:
+        return redirect(trial)
+    if "/lessons/" in request.headers.get("HX-Current-URL", ""):
+        # A lesson's lab shows its latest trial, and is redrawn where it stands.
+        return HttpResponse(status=204, headers={"HX-Trigger": "relaunched"})
+    return HttpResponse(status=204, headers={"HX-Redirect": trial.get_absolute_url()})
+
+
 @signed_in
 def as_csv(request: SignedInRequest, id: UUID) -> HttpResponse:
     rows = [astuple(run.row) for run in Bench(_visible(request, id)).runs]
@@ -81,7 +97,7 @@ def as_json(request: SignedInRequest, id: UUID) -> HttpResponse:
     document = {
         "format": 1,
         "scenario": found[0].setup.scenario.name,
-        "model": found[0].setup.model.title,
+        "model": models_of([run.row for run in found]),
         "levels": [{"crowding": at.crowding, **at.tally.to_json()} for at in levels_of(found)],
         "runs": [asdict(run.row) for run in found],
     }

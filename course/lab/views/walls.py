@@ -1,6 +1,7 @@
 """Building a policy, with its walls in view."""
 
 from dataclasses import replace
+from itertools import count
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
@@ -9,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from course.agent import loop
+from course.agent.policy_check import warnings_for
 from course.agent.state import Arm, Setup
 from course.agent.walkthrough import hardest_step, walk_through
 from course.classroom.access import SignedInRequest, learner, signed_in
@@ -21,7 +23,7 @@ from course.lab.forms import policies_for
 from course.lab.models import SavedPolicy
 from course.lab.policy_form import PolicyForm
 from course.lab.views.choosing import choosing, scenario_or_404
-from course.metering.offer import NO_MODEL
+from course.metering.offer import why_no_model
 
 
 def builder(request: HttpRequest, scenario: str) -> HttpResponse:
@@ -31,12 +33,15 @@ def builder(request: HttpRequest, scenario: str) -> HttpResponse:
         return _act(request, PolicyForm(user, found, request.POST))
     policies = policies_for(user, found)
     start = policies.get(request.GET.get("from", ""), policies["crowded"])
-    start = start.changed(name=f"my-{start.name}") if start.name in found.walls else start
+    if start.name in found.walls:
+        start = start.changed(name=_free_name(user, f"my-{start.name}"))
     typed = request.GET if "text" in request.GET else PolicyForm.values_of(start, found)
     form = PolicyForm(user, found, typed)
     context = {"form": form, "policies": policies, **choosing(found)}
     if form.is_valid():
         try:
+            if action := request.GET.get("clash"):
+                context["clash"] = {"action": action, "free": _free_name(user, form.policy.name)}
             context |= _preview(form.chosen_setup(), request.GET.get("iteration"))
         except BadInputError as error:
             form.add_error(None, str(error))
@@ -52,13 +57,14 @@ def _preview(setup: Setup, asked: str | None) -> dict[str, object]:
         "instruments": replace(
             Instruments.at(transcript, asked or str(hardest_step(transcript))), scale=scale
         ),
+        "warnings": warnings_for(setup),
         "selectors": [*dict.fromkeys(b.kind for b in transcript.blocks), "task", *sorted(tools)],
     }
 
 
 def _act(request: HttpRequest, form: PolicyForm) -> HttpResponse:
     query = request.POST.copy()
-    for name in ("csrfmiddlewaretoken", "do"):
+    for name in ("csrfmiddlewaretoken", "do", "on_clash"):
         query.pop(name, None)
     here = f"{request.path}?{query.urlencode()}"
     user, action = learner(request), request.POST.get("do")
@@ -68,14 +74,32 @@ def _act(request: HttpRequest, form: PolicyForm) -> HttpResponse:
         return text_download(f"{form.policy.name}.yaml", form.policy.to_yaml(), "text/yaml")
     if user is None:
         return redirect_to_login(here)
+    on_clash = request.GET.get("on_clash") or request.POST.get("on_clash")
+    same_name = SavedPolicy.objects.filter(owner=user, name=form.policy.name)
+    clashes = any(saved.policy != form.policy for saved in same_name)
+    if clashes and on_clash == "ask":
+        return redirect(f"{here}&clash={action}")
+    if clashes and on_clash == "rename":
+        query["name"] = _free_name(user, form.policy.name)
+        form.policy, clashes = form.policy.changed(name=query["name"]), False
+        here = f"{request.path}?{query.urlencode()}"
     try:
         _save(user, form)
+        done = f"Replaced your earlier {form.policy.name}" if clashes else "Saved"
+        messages.success(request, f"{done}. Every lab now offers {form.policy.name}.")
         if action == "run":
+            for warning in warnings_for(form.chosen_setup()):
+                messages.warning(request, warning)
             return redirect(_run_beside_crowded(user, form))
-        messages.success(request, f"Saved. Every lab now offers {form.policy.name}.")
     except BadInputError as error:
         messages.error(request, str(error))
     return redirect(here)
+
+
+def _free_name(user: User | None, name: str) -> str:
+    taken = set(SavedPolicy.objects.filter(owner=user).values_list("name", flat=True))
+    numbered = (f"{name[:35]}-{number}" for number in count(2))
+    return next(free for free in numbered if free not in taken) if name in taken else name
 
 
 def _save(user: User, form: PolicyForm) -> None:
@@ -89,7 +113,7 @@ def _save(user: User, form: PolicyForm) -> None:
 
 def _run_beside_crowded(user: User, form: PolicyForm) -> str:
     if not form.models:
-        raise BadInputError(f"Saved. {NO_MODEL}")
+        raise BadInputError(why_no_model(user))
     own = form.chosen_setup()
     crowded = Arm.of(own.scenario, own.scenario.walls["crowded"], own.arm.formulation)
     states = [loop.start(setup) for setup in (own, replace(own, arm=crowded))]

@@ -23,6 +23,7 @@ def surround_with_tag(world: World, element_id: str, text: str, tag: str, color:
     paragraph = paragraphs_of(world).get(element_id)
     if paragraph is None:  # With no suggestion, which would hand out the ids that a wall lacks.
         raise ToolError(f'element_id: no paragraph has the id "{element_id}".')
+    text = text.strip("*") or text  # Models copy a name with its Markdown from the brief.
     start = paragraph["text"].find(text)
     if start < 0:
         raise ToolError(f'text: "{text}" does not occur in {element_id}.')
@@ -31,20 +32,11 @@ def surround_with_tag(world: World, element_id: str, text: str, tag: str, color:
     return f'Done: "{text}" in {element_id}.'
 
 
-def untouched(world: World) -> dict[str, list[str]]:
-    """The paragraphs and names that no edit has wrapped yet."""
-    paragraphs = paragraphs_of(world).values()
-    wrapped = {p["text"][edit["start"] : edit["end"]] for p in paragraphs for edit in p["edits"]}
-    names = (name for story in world["stories"] for name in story["characters"])
-    return {
-        "element_id": [paragraph["id"] for paragraph in paragraphs if not paragraph["edits"]],
-        "text": [name for name in names if name not in wrapped],
-    }
-
-
 SURROUND = Tool(
     "surround_with_tag",
-    "Wrap some text of one paragraph in a tag, with a colour. `element_id` is the paragraph's id.",
+    "Wrap one word in a tag, with a colour. `element_id` is the id of the paragraph that holds "
+    'it, and `text` is that word alone. Example: {"element_id": "p7", "text": "lantern", '
+    '"tag": "i", "color": "red"}',
     {
         "element_id": {"type": "string"},
         "text": {"type": "string", "minLength": 1},
@@ -53,14 +45,14 @@ SURROUND = Tool(
     },
     surround_with_tag,
     edits=True,
-    cue="call surround_with_tag for a name that is not done yet, or say that all are done",
-    choices=untouched,
+    advice="Wrap a name that is not done yet, or say that all are done.",
+    choices=lambda world: {"element_id": list(paragraphs_of(world))},
 )
 PLANNER = Agent(
     "planner",
-    "You plan edits and make none. Reply with one sentence for the editor, naming the story, the "
-    "chapter and each character name to format.",
-    cue="tell the editor the names of the people in that chapter",
+    "You plan edits, and an editor makes them. Reply only with a brief for the editor, in this "
+    'form: "Make the names <first person> and <second person> bold and blue."',
+    advice="Tell the editor the names of the people in that chapter.",
 )
 EDITOR = Agent(
     "editor",
@@ -101,6 +93,8 @@ def walkthrough(world: World, formulation: str) -> Iterator[Step]:
 WALLS = (
     Policy(name="crowded", text="enhanced"),
     Policy(name="lean", documents=1, chapters=1),
+    Policy(name="lean-plain", documents=1, chapters=1, text="plain"),
+    Policy(name="lean-advised", documents=1, chapters=1, advice=True),
     Policy(name="frozen-plain", text="plain", frozen=True),
     Policy(name="frozen-enhanced", text="enhanced", frozen=True),
 )

@@ -64,6 +64,9 @@ SCENARIO = Scenario(
     walls={
         "crowded": Policy(name="crowded"),
         "lean": Policy(name="lean", results="brief", repeat_last=("task",)),
+        "lean-advised": Policy(
+            name="lean-advised", results="brief", repeat_last=("task",), advice=True
+        ),
     },
     dials={"exams": Dial("Exams", 4, len(EXAMS), len(EXAMS))},
     presets={"crowded": "Example 2a", "lean+formulator": "Example 2b"},

@@ -122,7 +122,7 @@ SOLVE = Tool(
         "not_on": _list_of(10, exam=NAME, day=DAY),
     },
     solve_constraints,
-    cue="call solve_constraints with the pairs as different_days, then the task's own rules",
+    advice="Give the solver the pairs as different_days, then the task's own rules.",
     optional=("before", "closed", "not_on", "different_days"),
     applies=lambda world: world["enrolments_read"] and world["solution"] is None,
     choices=lambda world: dict.fromkeys(("first", "second", "exam"), world["exams"]),
@@ -134,6 +134,8 @@ POST = Tool(
     post_schedule,
     applies=lambda world: world["enrolments_read"],
     choices=lambda world: {"exam": world["exams"]},
+    # Left to itself, a small model never ends the list, and would fail for that alone.
+    lengths=lambda world: {"schedule": len(world["exams"])},
 )
 POST_SOLUTION = Tool(
     "post_schedule",

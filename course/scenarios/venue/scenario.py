@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from course.agent.scenario import Agent, Dial, Scenario, Step, result_id
+from course.agent.scenario import Agent, Dial, Scenario, Step, result_id, tools_called
 from course.scenarios.venue import tools
 from course.scenarios.venue.world import (
     ACCESSIBLE,
@@ -50,10 +50,11 @@ def check(world: World, blocks: Sequence[Block]) -> Verdict:
 
 def needs(world: World, agent: str, blocks: Sequence[Block]) -> Iterator[Need]:
     """Only the booking needs any result: each venue's size and access, and a free day."""
-    if not tools.ready_to_book(world):
+    is_booking = tools.BOOK.name in tools_called(blocks)
+    if not (is_booking or tools.ready_to_book(world)):
         return
     calendar = result_id(blocks, "get_availability")
-    for venue in found_venues(world):
+    for venue in found_venues(world) or world["venues"]:
         yield _access(venue, blocks)
         if venue["accessible"]:
             free = (tools.on_the_day(venue, world), tools.day_entry(venue, day_of(world)))
@@ -85,7 +86,11 @@ SCENARIO = Scenario(
     needs=needs,
     walkthrough=walkthrough,
     chance=lambda formulation: 1.0 if formulation == "filter" else ACCESSIBLE / VENUES,
-    walls={"crowded": Policy(name="crowded"), "lean": Policy(name="lean", results="brief")},
+    walls={
+        "crowded": Policy(name="crowded"),
+        "lean": Policy(name="lean", results="brief"),
+        "crowded-advised": Policy(name="crowded-advised", advice=True),
+    },
     dials={"pages": Dial("Pages of tool results", 1, FULL_PAGES, 3)},
     presets={"crowded": "Example 1a", "lean+filter": "Example 1b"},
 )

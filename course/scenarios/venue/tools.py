@@ -117,10 +117,7 @@ BOOK = Tool(
     "Book one venue, by id or name, for a date written YYYY-MM-DD.",
     {"venue": {"type": "string"}, "date": {"type": "string"}},
     book_venue,
-    cue="book a wheelchair-accessible venue",
+    advice="Book a wheelchair-accessible venue.",
     applies=ready_to_book,
-    choices=lambda world: {
-        "venue": [venue["name"] for venue in found_venues(world)],
-        "date": [world["date"]],
-    },
+    choices=lambda world: {"venue": [venue["name"] for venue in found_venues(world)]},
 )

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import replace
 
-from course.wall.blocks import Placement, Wall
+from course.wall.blocks import CLOSING_KINDS, Placement, Wall, current
 from course.wall.transcript import Transcript
 from course.wall.turns import Turn, turns_of
 from course.wall.wire import Json, to_request
@@ -13,7 +13,7 @@ from course.wall.wire import Json, to_request
 def as_chat(transcript: Transcript) -> Json:
     """Every block in full, in the order it arose, whatever the policy did with it."""
     constrained = any(iteration.protocol == "constrained" for iteration in transcript.iterations)
-    blocks = (block for block in transcript.blocks if block.kind != "cue")
+    blocks = (block for block in current(transcript.blocks) if block.kind not in CLOSING_KINDS)
     native = (
         replace(block, text=json.dumps(json.loads(block.text)["arguments"], ensure_ascii=False))
         if constrained and block.kind == "call"

@@ -1,0 +1,52 @@
+"""Exactly which weights a GGUF file holds. Two files of one model can give different replies."""
+
+import hashlib
+import threading
+from collections import Counter
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from course.agent.embedded import facts
+
+_reading = threading.Lock()  # Runs that start together would each read the file.
+
+
+@dataclass(frozen=True)
+class Identity:
+    title: str
+    """The file's name and its quantisation."""
+    sha256: str
+
+
+def of(file: Path) -> Identity:
+    """The first time, this reads the whole file."""
+    with _reading:
+        return _of(file, file.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _of(file: Path, changed_at: int) -> Identity:
+    if known := facts.read(file, "identity"):
+        return Identity(**known)
+    with file.open("rb") as stream:
+        sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+    quantisation = _quantisation(file)
+    is_named = quantisation.lower() in file.stem.lower()
+    identity = Identity(file.stem if is_named else f"{file.stem} {quantisation}", sha256)
+    facts.write(file, "identity", asdict(identity))
+    return identity
+
+
+def _quantisation(file: Path) -> str:
+    """As the file states it, or else the commonest type among its matrices."""
+    import gguf
+
+    try:
+        reader = gguf.GGUFReader(file)
+        if stated := reader.get_field("general.file_type"):
+            return gguf.LlamaFileType(stated.contents()).name.partition("_")[2]
+        kinds = Counter(tensor.tensor_type for tensor in reader.tensors if len(tensor.shape) > 1)
+        return kinds.most_common(1)[0][0].name
+    except (ValueError, IndexError):  # llama.cpp may know types that this library does not.
+        return "(unknown quantisation)"

@@ -1,0 +1,38 @@
+"""How fast this machine reads and writes with a model, measured on its latest calls."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from course.agent.embedded import facts
+from course.wall.wire import Json
+
+TIMINGS = ("prompt_n", "prompt_ms", "predicted_n", "predicted_ms")
+"""llama.cpp's names for the tokens that it read and wrote, and the time that each took."""
+MEMORY = 0.95
+"""The weight that earlier calls keep when a new one is added."""
+
+
+@dataclass(frozen=True)
+class Speed:
+    """Tokens a second."""
+
+    reading: float
+    writing: float
+
+    def seconds_for(self, read: int, written: int) -> float:
+        return read / self.reading + written / self.writing
+
+
+def of(file: Path) -> Speed | None:
+    """None until the model has answered on this machine."""
+    totals = facts.read(file, "speed")
+    if not all(totals.get(name) for name in TIMINGS):
+        return None
+    read, reading_ms, written, writing_ms = (totals[name] for name in TIMINGS)
+    return Speed(1000 * read / reading_ms, 1000 * written / writing_ms)
+
+
+def note(file: Path, timings: Json) -> None:
+    totals = facts.read(file, "speed")
+    summed = {name: totals.get(name, 0) * MEMORY + timings.get(name, 0) for name in TIMINGS}
+    facts.write(file, "speed", summed)

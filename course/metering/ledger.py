@@ -1,0 +1,97 @@
+"""What has been spent or reserved in the present budget period, held against the caps."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
+
+from course.agent import client
+from course.agent.faults import ModelError
+from course.agent.models import Model
+from course.classroom.models import Cohort, User
+from course.metering.models import Allowance, Charge
+from course.metering.offer import allowance
+
+LEASE = timedelta(seconds=60)
+"""A reservation that has not been renewed for this long belongs to a worker that died."""
+POLL_SECONDS = 0.3
+
+
+def counted(caps: Allowance | None = None) -> QuerySet[Charge]:
+    """The charges that count against the caps."""
+    began = (caps or allowance()).period_began_at
+    charges = Charge.objects.filter(cleared_at=None)
+    return charges.filter(made_at__gte=began) if began else charges
+
+
+def spent(charges: QuerySet[Charge]) -> float:
+    return charges.aggregate(total=Sum("dollars"))["total"] or 0
+
+
+def reserve(
+    payer: User | Cohort, model: Model, dollars: float, cancelled: client.Cancelled
+) -> Charge:
+    """Waits while only calls in flight stand in the way, since most of them settle for less."""
+    while (charge := _try_to_reserve(payer, model, dollars)) is None:
+        client.pause(POLL_SECONDS, cancelled)
+    return charge
+
+
+def renew(charge: Charge) -> None:
+    Charge.objects.filter(id=charge.id).update(held_until=timezone.now() + LEASE)
+
+
+def settle(charge: Charge, dollars: float | None) -> None:
+    """With no figure from the provider, the reservation stands, unconfirmed."""
+    known = {} if dollars is None else {"dollars": dollars, "is_confirmed": True}
+    Charge.objects.filter(id=charge.id).update(held_until=None, **known)
+
+
+def clear(charge_id: int) -> bool:
+    """False if there is no such charge, or its call is still in flight."""
+    ended = Charge.objects.filter(id=charge_id).exclude(_in_flight())
+    return bool(ended.update(cleared_at=timezone.now()))
+
+
+def begin_period() -> None:
+    Allowance.objects.update_or_create(id=1, defaults={"period_began_at": timezone.now()})
+
+
+@transaction.atomic
+def _try_to_reserve(payer: User | Cohort, model: Model, dollars: float) -> Charge | None:
+    user, cohort = (payer, payer.cohort) if isinstance(payer, User) else (None, payer)
+    charge = Charge(user=user, cohort=cohort, model=model.name, dollars=dollars)
+    charge.by_staff = user is not None and user.teaches
+    caps, _ = Allowance.objects.select_for_update().get_or_create(id=1)
+    must_wait = False
+    for whose, cap, charges in _caps_on(charge, caps):
+        booked = spent(charges.exclude(_in_flight()))
+        if booked + dollars > cap:
+            raise ModelError(
+                f"This call could cost up to ${dollars:,.2f}, and would pass {whose} spending cap "
+                f"of ${cap:,.2f}, of which ${booked:,.2f} is spent. The site's owner can raise it.",
+                "quota",
+            )
+        must_wait = must_wait or spent(charges) + dollars > cap
+    if must_wait:
+        return None
+    charge.held_until = timezone.now() + LEASE
+    charge.save()
+    return charge
+
+
+def _caps_on(charge: Charge, caps: Allowance) -> Iterator[tuple[str, float, QuerySet[Charge]]]:
+    charges = counted(caps)
+    if charge.user and not charge.by_staff:
+        yield "your", caps.per_student, charges.filter(user=charge.user)
+    if charge.cohort:
+        yield "the class's", caps.per_class, charges.filter(cohort=charge.cohort)
+    else:  # Staff share one cap of a class's size, and people in no class share another.
+        whose = "the staff's" if charge.by_staff else "the visitors'"
+        yield whose, caps.per_class, charges.filter(cohort=None, by_staff=charge.by_staff)
+
+
+def _in_flight() -> Q:
+    return Q(held_until__gt=timezone.now())
