@@ -7,16 +7,18 @@ from collections.abc import Iterable
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpResponse
 
+from course.textfiles import whole_characters
+
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def text_download(filename: str, text: str, content_type: str) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
-    return HttpResponse(text, f"{content_type}; charset=utf-8", headers=headers)
+    return HttpResponse(whole_characters(text), f"{content_type}; charset=utf-8", headers=headers)
 
 
 def json_download(filename: str, document: object) -> HttpResponse:
-    text = json.dumps(document, indent=2, cls=DjangoJSONEncoder)
+    text = json.dumps(document, indent=2, ensure_ascii=False, cls=DjangoJSONEncoder)
     return text_download(filename, text, "application/json")
 
 

@@ -13,13 +13,13 @@ from importlib import import_module
 
 import uvicorn
 from django.conf import settings
-from filelock import FileLock, Timeout
 
 from course import children
 from course.errors import BadInputError
-from course.storage import data_file
+from course.storage import data_file, free_lock
 
 ADDRESS_FILE = "address"
+SWITCH_SECONDS = 0.0002
 RESTART_SECONDS = 2
 
 
@@ -95,10 +95,10 @@ def serve(listener: socket.socket) -> None:
     )
     # uvicorn raises the signal again once it has stopped. This makes both kinds end cleanly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    in_use = FileLock(data_file("serve.lock"))  # Tells `restore` to keep off. One holder is enough.
-    with suppress(Timeout):
-        in_use.acquire(blocking=False)
-    with suppress(KeyboardInterrupt):
+    # A page that is slow in Python must not keep the others waiting at each of their queries.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    _, in_use = free_lock("serve")
+    with in_use, suppress(KeyboardInterrupt):
         _Server(options).run([listener])
 
 

@@ -74,6 +74,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "course.classroom.sign_in_limit.remember_browsers",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "course.home.middleware.leave_htmx_to_sign_in",
     "course.home.outages.ExplainFaults",
@@ -127,8 +128,9 @@ ACCOUNT_USERNAME_BLACKLIST = ["owner"]
 ACCOUNT_PRESERVE_USERNAME_CASING = False
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
-# By account, never by address: a whole lecture hall can share one.
-ACCOUNT_RATE_LIMITS = {"login": None, "signup": None, "login_failed": "10/5m/key"}
+# Never by address alone, as a whole lecture hall can share one. The adapter makes the key.
+ACCOUNT_ADAPTER = "course.classroom.sign_in_limit.AccountAdapter"
+ACCOUNT_RATE_LIMITS = {"login": None, "signup": None, "login_failed": "10/m/key"}
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -144,6 +146,8 @@ JOBS = {
     "run": "course.lab.running.carry_on",
     "replay": "course.lab.running.replay_run",
     "pull-model": "course.lab.pulling.pull_model",
+    "import-log": "course.lab.imports.import_log",
+    "mail-links": "course.classroom.mail.send_invitations",
     "think": "course.cognition.tasks.work_on",
 }
 _cycle = config.interval("COGNITION_EVERY", "4h")
@@ -156,10 +160,13 @@ ROUTINES = {
     "self_observation": ("course.cognition.routines.self_observation", _observation),
     "engine_audit": ("course.cognition.routines.engine_audit", _audit),
     "react": ("course.cognition.routines.react", _cycle and _often),
+    "purge": ("course.home.purge.purge", timedelta(hours=1)),
     "start_waiting": ("course.cognition.tasks.start_waiting", timedelta(0)),
 }
 # Each is done by every worker, every few minutes.
 CHORES = ["course.cognition.routines.look_after_this_machine"]
+QUOTA_MB = config.whole_number("QUOTA_MB", 60, least=1)
+QUOTA_COUNTERS = ["course.exercises.models.bytes_of", "course.lab.models.bytes_of"]
 COGNITION_BUDGET = config.whole_number("COGNITION_BUDGET", 6000, least=1200)
 
 LOGGING = {

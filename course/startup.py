@@ -31,6 +31,10 @@ def open_database() -> None:
                 cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
             if pending_migrations():
                 call_command("migrate", verbosity=0, skip_checks=True)
+                if (
+                    connection.vendor == "sqlite"
+                ):  # An earlier release left deleted words in the file.
+                    cursor.execute("VACUUM")
     except DatabaseError as error:
         raise unusable(error) from error
     finally:

@@ -2,10 +2,12 @@
 
 import os
 import secrets
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, cast
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from course import config
 from course.errors import BadInputError
@@ -22,6 +24,16 @@ def data_file(name: str) -> Path:
             f"Cannot use {folder} for data: {error.strerror}. Set LEANWALL_DATA to another folder."
         ) from error
     return folder / name
+
+
+def free_lock(kind: str) -> tuple[int, FileLock]:
+    """Take the first lock of this kind that no process holds. Any that is held stops a restore."""
+    for number in count():
+        lock = FileLock(data_file(f"{kind}-{number}.lock"))
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+            break
+    return number, lock
 
 
 def secret_key() -> str:
@@ -53,5 +65,9 @@ def database() -> dict[str, Any]:
         "NAME": os.fspath(data_file(SQLITE)),
         "CONN_MAX_AGE": None,
         # A transaction that starts as a reader fails at once, not after the time-out, on writing.
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20},
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA secure_delete=ON",
+        },
     }

@@ -1,13 +1,16 @@
 """Reading a text file, whichever way an editor saved it."""
 
 import codecs
+import json
 import re
 import unicodedata
 from pathlib import Path
+from typing import Any
 
 from course.errors import BadInputError
 
 MEGABYTE = 1_000_000
+HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -41,3 +44,13 @@ def decode(data: bytes) -> str:
     if "\0" in text:
         raise BadInputError("This is not a text file. Save it as UTF-8.")
     return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text))
+
+
+def whole_characters(text: str) -> str:
+    """JSON can spell half of an emoji, which no page or database can encode."""
+    return text if text.isascii() else HALF_A_CHARACTER.sub("\ufffd", text)
+
+
+def whole_characters_in(value: Any) -> Any:
+    """The same for every text in a JSON value."""
+    return json.loads(whole_characters(json.dumps(value, ensure_ascii=False)))

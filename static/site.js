@@ -43,8 +43,15 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, textarea, select, pre")) return;
-  document.querySelector(`a[href][data-key="${CSS.escape(event.key)}"]`)?.click();
+  document.querySelector(`a[href][data-key="${CSS.escape(event.key)}" i]`)?.click();
 });
+
+// A long text is left out of the page, and fetched when its fold is opened.
+document.addEventListener("toggle", async ({ target }) => {
+  const link = target.open && target.querySelector(":scope > pre > a[data-fetch]");
+  const response = link && (await fetch(link.href).catch(() => null));
+  if (response?.ok) link.replaceWith(await response.text());
+}, true);
 
 // A wait counts up from what the server said, so a wrong clock here does not matter.
 function tick() {

@@ -9,7 +9,7 @@ from course.classroom import links
 from course.classroom.models import Member
 from course.cockpit.models import StoredTranscript
 from course.cognition.models import Thought
-from course.lab.models import Run, SavedPolicy
+from course.lab.models import LogImport, Run, SavedPolicy
 from course.live.topics import ticket
 from tests.support.classes import hand_in
 from tests.support.runs import work_off_the_queue
@@ -31,7 +31,9 @@ TABLE = {
     "GET /glossary/": ANYONE,
     "GET /search/?q=why": ANYONE,
     "GET /healthz": ANYONE,
+    "GET /my-work/": SIGNED_IN,
     "GET /my-work.json": SIGNED_IN,
+    "GET /my-work.txt": SIGNED_IN,
     "GET /lessons/all/": ANYONE,
     "GET /lessons/all/talk/": ANYONE,
     "GET /lessons/all/cockpit/": ANYONE,
@@ -49,6 +51,7 @@ TABLE = {
     "GET /lab/model/": SIGNED_IN,
     "POST /lab/model/pull/": SIGNED_IN,
     "GET /lab/import/": SIGNED_IN,
+    "GET /lab/import/{importing}/": OWN,
     "GET /lab/walls/venue/": ANYONE,
     "GET /lab/trial/venue/": SIGNED_IN,
     "GET /lab/play/venue/": SIGNED_IN,
@@ -68,6 +71,7 @@ TABLE = {
     "GET /transcripts/{run}/fork/1/": OWN_AND_STAFF,
     "GET /transcripts/{run}/sort/": OWN_AND_STAFF,
     "GET /transcripts/{log}/": OWN,
+    "GET /transcripts/{log}/text/1/request/": OWN,
     "GET /transcripts/{log}/mark/": OWN,
     "POST /transcripts/{log}/delete/": OWN,
     # A stream is opened by its ticket, which only a page that may show the subject hands out.
@@ -108,6 +112,9 @@ TABLE = {
     "GET /claim/{invitation}/": ANYONE,
     "GET /classes/": SIGNED_IN,
     "GET /classes/a/": STAFF,
+    "GET /classes/a/edits/": STAFF,
+    "POST /classes/a/edits/": INSTRUCTOR,
+    "POST /classes/a/people/merge/": STAFF,
     "GET /classes/a/join.svg": STAFF,
     "GET /classes/a/people/": STAFF,
     "GET /classes/a/invitations/": STAFF,
@@ -173,6 +180,7 @@ def things(room, provider, course_folder):
         "pairing": talk.row.pairing,
         "test_code": room.instructor.get("/talks/check/").context["link"].partition("server")[2],
         "submission": hand_in(pat, text="Mine").id,
+        "importing": LogImport.objects.create(owner=pat.user, data=b"", size=0).id,
         "trial": run.trial_id,
         "run": run.stored_id,
         "game": pat.post("/lab/play/venue/", {"arm": "lean", "seed": 1, "pages": 1}).url.split("/")[

@@ -6,6 +6,7 @@ from typing import Any
 
 from course.agent.faults import MALFORMED, ModelError, redact
 from course.agent.models import Model
+from course.textfiles import whole_characters
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Call, Reply
 from course.wall.wire import Json, Request, text_of
@@ -14,7 +15,8 @@ from course.wall.wire import Json, Request, text_of
 def read(response: Any, model: Model, request: Request) -> Reply:
     if not response.choices:
         raise ModelError(f"{model.title} sent an empty reply. Try again.")
-    raw = json.loads(redact(response.model_dump_json(exclude_none=True, warnings=False)))
+    whole = response.model_dump(exclude_none=True, warnings=False)
+    raw = json.loads(redact(whole_characters(json.dumps(whole, ensure_ascii=False, default=str))))
     if model.file:  # llama.cpp names it by its path, which is the server's own business.
         raw["model"] = model.title
     choice = raw["choices"][0]

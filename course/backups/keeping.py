@@ -79,7 +79,7 @@ def _copy_sqlite(snapshot: Path) -> None:
 
 def _is_running(data: Path) -> bool:
     try:
-        for file in (data / "serve.lock", *data.glob("worker-*.lock")):
+        for file in (*data.glob("serve*.lock"), *data.glob("worker-*.lock")):
             with FileLock(file, blocking=False):
                 pass
     except Timeout:

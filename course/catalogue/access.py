@@ -1,5 +1,6 @@
 """Which lessons a person may open."""
 
+from datetime import datetime
 from typing import TypeVar
 
 from django.db.models import Q
@@ -13,6 +14,13 @@ from course.classroom.models import Cohort
 from course.markup.lesson import Exercise, Lab, Lesson
 
 Activity = TypeVar("Activity", Lab, Exercise)
+
+
+class NotOpenError(Http404):
+    """The lesson exists, and is held back from this person."""
+
+    def __init__(self, opens_at: datetime | None) -> None:
+        self.opens_at = opens_at
 
 
 def open_lessons(request: HttpRequest) -> dict[str, Lesson]:
@@ -34,7 +42,17 @@ def lessons_open_to(cohort: Cohort | None) -> dict[str, Lesson]:
 def lesson_or_404(request: HttpRequest, slug: str) -> Lesson:
     if lesson := open_lessons(request).get(slug):
         return lesson
-    raise Http404
+    raise why_not_shown(request, slug)
+
+
+def why_not_shown(request: HttpRequest, slug: str) -> Http404:
+    if slug not in course().lessons:
+        return Http404()
+    user = learner(request)
+    dated = Release.objects.filter(
+        lesson_slug=slug, cohort=user.cohort if user else None, hidden=False
+    )
+    return NotOpenError(dated.values_list("opens_at", flat=True).first())
 
 
 def activity_or_404(request: HttpRequest, kind: type[Activity], id: str) -> tuple[Lesson, Activity]:

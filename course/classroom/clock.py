@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 from course.errors import BadInputError
 
+FIRST_YEAR, LAST_YEAR = 2000, 2999
+
 
 def moment(text: str, zone: str) -> datetime | None:
     """A time typed in that zone. In the hour that happens twice, it is the later of the two."""
@@ -17,6 +19,8 @@ def moment(text: str, zone: str) -> datetime | None:
         raise BadInputError(
             f'"{text[:40]}" is not a time. Write it like 2027-03-12 23:59.'
         ) from error
+    if not FIRST_YEAR <= local.year <= LAST_YEAR:
+        raise BadInputError(f"The year must be from {FIRST_YEAR} to {LAST_YEAR}, not {local.year}.")
     if typed(instant, zone) != f"{local:%Y-%m-%dT%H:%M}":
         raise BadInputError(
             f"{local:%H:%M} does not exist on that day in {zone}: the clocks skip it."

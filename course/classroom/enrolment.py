@@ -1,15 +1,28 @@
 """How people get their places in a class."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 
 from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from course.classroom.models import Cohort, Member, Role, User, new_invitation
+from course.classroom.models import (
+    STAFF,
+    Cohort,
+    Member,
+    Role,
+    User,
+    new_invitation,
+    new_invitations,
+)
 from course.errors import BadInputError
 from course.rosters.students import Student
+
+RANKS_BELOW: dict[str | None, tuple[str, ...]] = {
+    Role.INSTRUCTOR: (Role.ASSISTANT, Role.STUDENT),
+    Role.ASSISTANT: (Role.STUDENT,),
+}
 
 joined = Signal()
 """Sent with `user` and `cohort` when someone becomes a student."""
@@ -35,20 +48,40 @@ def compare_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
                 f"{student.name} shares an email, login or id with {names} in the class."
             )
         taken |= matches
-        member = matches.pop() if matches else Member(cohort=cohort)
-        news = {k: v for k, v in asdict(student).items() if v and v != getattr(member, k)}
+        member = matches.pop() if matches else Member(cohort=cohort, invitation="")
+        news = {k: v for k, v in vars(student).items() if v and v != getattr(member, k)}
         for name, value in news.items():
             setattr(member, name, value)
+        if "email" in news:
+            member.mail_status = member.mail_problem = ""
         heap = changes.added if not member.id else changes.updated if news else changes.unchanged
         heap.append(member)
     return changes
 
 
-@transaction.atomic
 def import_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
-    changes = compare_roster(Cohort.objects.select_for_update().get(id=cohort.id), students)
-    Member.objects.bulk_create(changes.added)
-    Member.objects.bulk_update(changes.updated, [column.name for column in fields(Student)])
+    """The comparing is done before the write lock is taken, and again only if the class changed."""
+    size, changes = cohort.members.count(), compare_roster(cohort, students)
+    with transaction.atomic():
+        Cohort.objects.select_for_update().get(id=cohort.id)
+        if cohort.members.count() != size:
+            changes = compare_roster(cohort, students)
+        for member, invitation in zip(
+            changes.added, new_invitations(len(changes.added)), strict=True
+        ):
+            member.invitation = invitation
+        Member.objects.bulk_create(changes.added)
+        # This is an update. bulk_update builds a CASE for each cell, and is far slower.
+        Member.objects.bulk_create(
+            changes.updated,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=[
+                *(column.name for column in fields(Student)),
+                "mail_status",
+                "mail_problem",
+            ],
+        )
     return changes
 
 
@@ -66,9 +99,14 @@ def join(user: User, cohort: Cohort, claims_to_be: str = "") -> None:
 
 @transaction.atomic
 def claim(user: User, place: Member) -> None:
-    """The place replaces any that this person made by joining."""
+    """The place replaces any that this person made by joining. It never lowers their role."""
+    if (role := user.role_in(place.cohort)) in STAFF and place.role in (role, *RANKS_BELOW[role]):
+        raise BadInputError(
+            f"You are already {place.cohort}'s {role}, so nothing was changed. This link is for "
+            f"{place}, and still works."
+        )
     existing = Member.objects.filter(cohort=place.cohort, user=user).first()
-    if existing and place.role == Role.STUDENT and (existing.name or existing.role != Role.STUDENT):
+    if existing and place.role == Role.STUDENT and existing.name:
         raise BadInputError(f"This account already has a place in {place.cohort}, as {existing}.")
     if existing:
         existing.delete()

@@ -1,13 +1,15 @@
 """Mail is optional: with none configured, staff hand out the same links themselves."""
 
-from collections.abc import Iterable
+from smtplib import SMTPRecipientsRefused
 
 from django.conf import settings
-from django.core.mail import send_mass_mail
+from django.core.mail import send_mail
+from django.db import transaction
 
 from course.classroom import links
-from course.classroom.models import Member, User
+from course.classroom.models import Cohort, MailStatus, Member, Role, User
 from course.errors import LeanwallError
+from course.jobs import queue
 
 
 def is_configured() -> bool:
@@ -15,29 +17,41 @@ def is_configured() -> bool:
     return bool(settings.MAIL_URL and settings.PUBLIC_URL)
 
 
-def send_invitations(places: Iterable[Member]) -> int:
-    return _send(
-        (
-            f"Your place in {place.cohort}",
-            f"Hello {place.name},\n\nThis link is yours alone:\n"
-            f"{settings.PUBLIC_URL}{place.invitation_path}\n",
-            place.email,
-        )
-        for place in places
-    )
+@transaction.atomic
+def queue_invitations(cohort: Cohort) -> int:
+    """Queue a mail for each unclaimed place that has not had one. Returns how many."""
+    places = cohort.members.filter(role=Role.STUDENT, user=None).exclude(email="")
+    due = places.filter(mail_status__in=("", MailStatus.FAILED))
+    if queued := due.update(mail_status=MailStatus.QUEUED, mail_problem=""):
+        queue.enqueue("mail-links", str(cohort.id), lane="remote", urgency=queue.Urgency.BACKGROUND)
+    return queued
+
+
+def send_invitations(cohort_id: str) -> None:
+    """Each address has its own result, so a refusal stops no other and a retry repeats none."""
+    waiting = Member.objects.filter(cohort=int(cohort_id), mail_status=MailStatus.QUEUED)
+    while place := waiting.select_related("cohort").first():
+        link, status, problem = settings.PUBLIC_URL + place.invitation_path, MailStatus.SENT, ""
+        try:
+            body = f"Hello {place.name},\n\nThis link is yours alone:\n{link}\n"
+            _send(f"Your place in {place.cohort}", body, place.email)
+        except LeanwallError as error:
+            status, problem = MailStatus.FAILED, str(error)
+        waiting.filter(id=place.id).update(mail_status=status, mail_problem=problem)
 
 
 def send_sign_in_link(user: User, address: str) -> None:
     link = settings.PUBLIC_URL + links.issue(user)
     body = f"This signs you in as {user.username}, once, within a day:\n{link}\n"
-    _send([("Sign in to Leanwall", body, address)])
+    _send("Sign in to Leanwall", body, address)
 
 
-def _send(mails: Iterable[tuple[str, str, str]]) -> int:
+def _send(subject: str, body: str, address: str) -> None:
     try:
-        return send_mass_mail([(subject, body, None, [to]) for subject, body, to in mails])
+        send_mail(subject, body, None, [address])
+    except (SMTPRecipientsRefused, ValueError) as error:
+        raise LeanwallError("The mail server refused this address.") from error
     except OSError as error:
         raise LeanwallError(
-            f"The mail server failed ({type(error).__name__}). Check LEANWALL_MAIL_URL, or hand "
-            "out the links yourself."
+            f"The mail server failed ({type(error).__name__}). Check LEANWALL_MAIL_URL."
         ) from error

@@ -1,10 +1,13 @@
 import secrets
+import uuid
 from functools import cached_property
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+
+from course.columns import ExactJSONField
 
 OWNER = "owner"
 GUEST = "guest:"  # A colon cannot be typed into a username.
@@ -20,13 +23,27 @@ def new_join_code() -> str:
 
 
 def new_invitation() -> str:
-    return secrets.token_urlsafe(18)
+    return new_invitations(1)[0]
+
+
+def new_invitations(count: int) -> list[str]:
+    """From one system call. Thousands in a row would keep every other thread from running."""
+    text = secrets.token_urlsafe(18 * count)
+    return [text[start : start + 24] for start in range(0, len(text), 24)]
 
 
 class Role(models.TextChoices):
     STUDENT = "student"
     ASSISTANT = "assistant"
     INSTRUCTOR = "instructor"
+
+
+class MailStatus(models.TextChoices):
+    """What became of the mail with someone's invitation."""
+
+    QUEUED = "queued"
+    SENT = "sent"
+    FAILED = "failed"
 
 
 STAFF = (Role.ASSISTANT, Role.INSTRUCTOR)
@@ -63,14 +80,18 @@ class User(AbstractUser):
     def teaches(self) -> bool:
         return self.is_staff or any(place.role in STAFF for place in self.places)
 
+    @property
+    def is_instructor(self) -> bool:
+        return self.is_staff or any(place.role == Role.INSTRUCTOR for place in self.places)
+
     def role_in(self, cohort: "Cohort") -> str | None:
         if self.is_staff:
             return Role.INSTRUCTOR
         return next((place.role for place in self.places if place.cohort_id == cohort.id), None)
 
-    def oversees(self, other: "User") -> bool:
-        classes = (place.cohort for place in other.places if place.role == Role.STUDENT)
-        return self.is_staff or any(self.role_in(cohort) in STAFF for cohort in classes)
+    def oversees(self, cohort: "Cohort | None") -> bool:
+        """Whether this person may see work that belongs to that class, or to none."""
+        return self.is_staff or (cohort is not None and self.role_in(cohort) in STAFF)
 
 
 class Cohort(models.Model):
@@ -114,6 +135,9 @@ class Member(models.Model):
     lms_id = models.CharField(max_length=150, blank=True)
     section = models.CharField(max_length=150, blank=True)
 
+    mail_status = models.CharField(max_length=10, choices=MailStatus, blank=True)
+    mail_problem = models.CharField(max_length=200, blank=True)
+
     class Meta:
         ordering = ("id",)
         constraints = (models.UniqueConstraint("cohort", "user", name="one_place_each"),)
@@ -124,6 +148,16 @@ class Member(models.Model):
     @property
     def invitation_path(self) -> str:
         return reverse("claim", args=[self.invitation])
+
+
+class RosterPreview(models.Model):
+    """A roster that was read and shown, and waits to be confirmed."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    cohort = models.ForeignKey(Cohort, models.CASCADE)
+    shown_to = models.ForeignKey(User, models.CASCADE)
+    students = ExactJSONField()
+    made_at = models.DateTimeField(auto_now_add=True)
 
 
 class SignInLink(models.Model):

@@ -1,17 +1,20 @@
 """Everything the cockpit shows of one transcript, at one iteration."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from course.cockpit.picture import Picture, draw
 from course.fields import typed_number
 from course.wall import meter
+from course.wall.blocks import Block
 from course.wall.transcript import Iteration, Transcript
 from course.wall.turns import Turn, turn_of
 
 CHART_WIDTH, CHART_HEIGHT = 400, 96
 MOST_BARS = 100
+LONGEST_INLINE, MOST_INLINE = 20_000, 150_000
+"""Characters of one block, and of them all, that a page holds. The rest are fetched when opened."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Instruments:
     number: int
     scale: int = 0
     """Draw walls as if the largest had at least this many tokens."""
+    can_fetch: bool = False
+    """Whether the transcript has an address that long texts can be fetched from."""
 
     @classmethod
     def at(cls, transcript: Transcript, asked: str | None) -> "Instruments":
@@ -72,14 +77,28 @@ class Instruments:
     @cached_property
     def decision(self) -> list[Turn]:
         made = (block for block in self.transcript.blocks if block.id in self.iteration.decision)
-        turns = [turn_of(block) for block in made]
+        turns = [self._turn(block) for block in made]
         words = self.iteration.reply.text if self.iteration.reply else ""
         return turns or ([Turn("assistant", words)] if words else [])
 
     @cached_property
     def results(self) -> list[Turn]:
         decided = self.transcript.decided(self.iteration)
-        return [turn_of(block) for block in decided if block.kind == "result"]
+        return [self._turn(block) for block in decided if block.kind == "result"]
+
+    @cached_property
+    def blocks(self) -> list[tuple[meter.MeteredBlock, bool]]:
+        """Each block on the wall, and whether its text is left out of the page."""
+        room, found = MOST_INLINE, []
+        for block in self.measure.blocks:
+            is_folded = self.can_fetch and len(block.placement.text) > min(room, LONGEST_INLINE)
+            room -= 0 if is_folded else len(block.placement.text)
+            found.append((block, is_folded))
+        return found
+
+    @property
+    def is_request_folded(self) -> bool:
+        return any(is_folded for _, is_folded in self.blocks)
 
     @property
     def request_json(self) -> str:
@@ -122,6 +141,13 @@ class Instruments:
             )
             for place, index in enumerate(shown)
         ]
+
+    def _turn(self, block: Block) -> Turn:
+        turn = turn_of(block)
+        if not self.can_fetch or len(turn.text) <= LONGEST_INLINE:
+            return turn
+        more = f"… [{len(turn.text) - LONGEST_INLINE:,} more characters are in the export]"
+        return replace(turn, text=turn.text[:LONGEST_INLINE] + more)
 
     @cached_property
     def _largest(self) -> int:

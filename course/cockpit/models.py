@@ -1,3 +1,4 @@
+import json
 import uuid
 from functools import cached_property
 from typing import Self
@@ -5,7 +6,7 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
-from course.classroom.models import STAFF, Cohort, User
+from course.classroom.models import Cohort, User
 from course.columns import ExactJSONField
 from course.wall.transcript import Transcript
 
@@ -13,26 +14,40 @@ from course.wall.transcript import Transcript
 class StoredTranscript(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.CASCADE, null=True)
-    cohort = models.ForeignKey(Cohort, models.CASCADE, null=True, help_text="If no person owns it.")
+    cohort = models.ForeignKey(Cohort, models.CASCADE, null=True, help_text="Whose staff see it.")
     private = models.BooleanField(default=False, help_text="Hidden even from instructors.")
     title = models.CharField(max_length=300)
     data = ExactJSONField()
+    size = models.PositiveIntegerField(default=0, help_text="In bytes, for the quota.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def get_absolute_url(self) -> str:
         return reverse("transcript", args=[self.id])
 
     @classmethod
-    def keep(cls, owner: User | Cohort, transcript: Transcript, *, private: bool = False) -> Self:
-        whose = {"owner" if isinstance(owner, User) else "cohort": owner}
-        title, data = transcript.title[:300], transcript.to_json()
-        return cls.objects.create(private=private, title=title, data=data, **whose)
+    def of(cls, transcript: Transcript, **whose: object) -> Self:
+        """An unsaved row, so that a large one can be prepared outside any transaction."""
+        return cls(title=transcript.title[:300], **content_of(transcript), **whose)
+
+    @classmethod
+    def keep(
+        cls, owner: User | Cohort, transcript: Transcript, cohort: Cohort | None = None
+    ) -> Self:
+        whose = {"owner": owner, "cohort": cohort} if isinstance(owner, User) else {"cohort": owner}
+        stored = cls.of(transcript, **whose)
+        stored.save(force_insert=True)
+        return stored
 
     @cached_property
     def transcript(self) -> Transcript:
         return Transcript.from_json(self.data)
 
     def is_visible_to(self, user: User) -> bool:
-        if self.owner is None:
-            return self.cohort is not None and user.role_in(self.cohort) in STAFF
-        return self.owner_id == user.id or (not self.private and user.oversees(self.owner))
+        if self.owner_id == user.id:
+            return True
+        return not self.private and user.oversees(self.cohort)
+
+
+def content_of(transcript: Transcript) -> dict[str, object]:
+    data = transcript.to_json()
+    return {"data": data, "size": len(json.dumps(data))}

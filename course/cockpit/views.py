@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from course.cockpit.access import transcript_or_404
 from course.cockpit.instruments import Instruments
 from course.downloads import json_download, text_download
+from course.fields import typed_number
 from course.wall.logs import writing
 from course.wall.transcript import Transcript
 
@@ -11,7 +14,23 @@ from course.wall.transcript import Transcript
 def transcript(request: HttpRequest, id: str) -> HttpResponse:
     found = transcript_or_404(request, id)
     instruments = Instruments.at(found.transcript, request.GET.get("iteration"))
+    instruments = replace(instruments, can_fetch=not hasattr(request, "is_export"))
     return render(request, "cockpit/transcript.html", {"found": found, "instruments": instruments})
+
+
+def long_text(request: HttpRequest, id: str, number: int, part: str) -> HttpResponse:
+    """A block of a wall, by its place there, or the wall's request. It is sent as plain text."""
+    found = transcript_or_404(request, id).transcript
+    if not 1 <= number <= len(found.iterations):
+        raise Http404
+    placements, place = found.iterations[number - 1].wall.placements, typed_number(part)
+    if part == "request":
+        text = Instruments(found, number).request_json
+    elif place is not None and place < len(placements):
+        text = placements[place].text
+    else:
+        raise Http404
+    return HttpResponse(text, "text/plain; charset=utf-8")
 
 
 def export(request: HttpRequest, id: str, form: str) -> HttpResponse:

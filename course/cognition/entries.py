@@ -104,38 +104,25 @@ def _course(lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
 
 def _submissions(cohort: Cohort, lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
     topics = {e.id: slug for slug, lesson in lessons.items() for e in lesson.all(Exercise)}
-    versions = Submission.objects.filter(cohort=cohort).order_by("submitted_at")
+    versions = Submission.objects.filter(cohort=cohort, is_practice=False).order_by("submitted_at")
     subjects: dict[str, Subject] = {}
-    for found in {(s.exercise_id, s.owner_id): s for s in versions}.values():
-        id, prompt = found.exercise_id, found.prompt
+    for found in {(s.exercise_id, s.owner_id): s for s in versions.iterator(50)}.values():
+        id, prompt, kind = found.exercise_id, found.prompt, kinds.KINDS[found.kind]
         if id not in subjects:
-            # A worksheet's worked answer is one example, not something to agree with.
-            answer = "" if prompt["kind"] == "worksheet" else text_of(prompt["key"]["worked"])
+            answer = text_of(prompt["key"]["worked"]) if kind.has_one_right_answer else ""
             asked = text_of(prompt["html"])
             subjects[id] = Subject(id, f"“{prompt['title']}”", topics.get(id, ""), asked, answer)
         answers = {name: value for name, value in found.answers.items() if name != "evidence"}
-        faults = list(_mistakes(found))
+        faults = list(kind.mistakes(found))
         text = answers.get("text") or "\n".join(faults or kinds.as_lines(answers))
-        is_prose = prompt["kind"] not in kinds.SELF_MARKING
+        is_prose = not kind.marks_itself
         key, counted = f"submission:{found.id}", dict.fromkeys(faults, 1)
         yield Entry(key, subjects[id], text, found.owner_id, is_prose, faults=counted)
 
 
-def _mistakes(submission: Submission) -> Iterator[str]:
-    key, answers = submission.prompt["key"], submission.answers
-    for option in answers.get("chosen", ()):
-        if option not in key["right"]:
-            yield f"chose the wrong option “{option}”"
-    for line, load in key.get("loads", {}).items():
-        if (mark := answers["marks"].get(line, load)) != load:
-            yield f"called this {load} line {mark}: “{line[:120]}”"
-
-
 def _runs(cohort: Cohort, lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
     topics = {lab.id: slug for slug, lesson in lessons.items() for lab in lesson.all(Lab)}
-    judged = Run.objects.filter(
-        trial__owner__in=cohort.students.values("user"), outcome__in=("passed", "failed")
-    )
+    judged = Run.objects.filter(trial__cohort=cohort, outcome__in=("passed", "failed"))
     columns = ("stored_id", "setup_json", "arm", "seed", "outcome", "kind")
     for run in judged.values(*columns, lab=F("trial__lab_id"), author=F("trial__owner")):
         setup = run["setup_json"]

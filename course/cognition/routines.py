@@ -8,7 +8,7 @@ from course.classroom.models import Cohort
 from course.cognition import files, health, tasks
 from course.cognition.models import Cycle, Task, Trigger
 from course.exercises.models import Assignment, Submission
-from course.exercises.standing import LAST_MINUTE
+from course.exercises.status import LAST_MINUTE
 from course.talk.models import Talk
 
 STALE_NEWS = timedelta(days=1)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from course.classroom.models import Cohort, Member
-from course.exercises.standing import Standing, standings
+from course.exercises.prompts import successor_of
+from course.exercises.standing import Column, columns
+from course.exercises.status import Standing
 from course.wall.wire import Json
 
 Row = list[object]
@@ -15,23 +17,49 @@ Row = list[object]
 class Gradebook:
     prompts: dict[str, Json]
     rows: list[tuple[Member, list[Standing], float]]
+    undecided: list[Column]
 
     @classmethod
     def of(cls, cohort: Cohort) -> "Gradebook":
         students = sorted(cohort.students, key=lambda member: str(member).casefold())
-        columns = {
-            id: c for id, c in standings(cohort, students).items() if c and c[0].prompt["points"]
+        every = columns(cohort, students)
+        graded = {
+            id: _counted(column, every)
+            for id, column in every.items()
+            if column.prompt["points"] and not column.is_dropped
         }
-        own = ([column[index] for column in columns.values()] for index in range(len(students)))
+        own = ([cells[index] for cells in graded.values()] for index in range(len(students)))
         rows = [
             (m, cells, round(sum(c.score or 0 for c in cells), 2))
             for m, cells in zip(students, own, strict=True)
         ]
-        return cls({id: column[0].prompt for id, column in columns.items()}, rows)
+        undecided = [column for column in every.values() if column.needs_a_decision]
+        return cls({id: every[id].prompt for id in graded}, rows, undecided)
+
+    @property
+    def unlisted(self) -> list[Member]:
+        """Students whom a platform's export leaves out, in a class that has a roster."""
+        members = [member for member, _, _ in self.rows]
+        off_roster = [member for member in members if not member.name]
+        return off_roster if len(off_roster) < len(members) else []
+
+    @property
+    def unclaimed(self) -> list[Member]:
+        """Rostered students with no account, whose rows are blank."""
+        return [member for member, _, _ in self.rows if member.user_id is None]
 
     @property
     def titles(self) -> list[str]:
         return [f"{prompt['title']} [{id}]" for id, prompt in self.prompts.items()]
+
+
+def _counted(column: Column, every: dict[str, Column]) -> list[Standing]:
+    """Work that was done again under an exercise's new id is not counted under its old one too."""
+    is_undecided = column.is_stranded and not column.assignment.fate
+    if not (is_undecided and (successor := successor_of(column.prompt))):
+        return column.standings
+    pairs = zip(column.standings, every[successor].standings, strict=True)
+    return [old if new.score is None else replace(old, versions=()) for old, new in pairs]
 
 
 def plain(book: Gradebook) -> Iterator[Row]:

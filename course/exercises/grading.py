@@ -3,49 +3,41 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from itertools import islice
+from operator import attrgetter
 
 from django.db import transaction
 from django.http import QueryDict
 
 from course.classroom.models import STAFF, Cohort, User
-from course.exercises import kinds
+from course.exercises.forms import GradeForm
+from course.exercises.kinds import as_lines
+from course.exercises.kinds.sort import missorted
 from course.exercises.models import Grade, Submission
-from course.exercises.scoring import LEVELS, levels_for
-from course.exercises.standing import Standing
-from course.wall.wire import Json
+from course.exercises.status import Standing
+from course.wording import counted
+
+MOST_CHANGES = 100
+_content = attrgetter("marks", "comment", "flagged", "counts_practice")
 
 
 class OvertakenError(Exception):
     """Someone else graded this after the page was opened."""
 
 
-def marks_from(post: QueryDict, rubric: list[Json], before: Grade | None) -> dict[str, int]:
-    """Criteria that the page did not ask about keep their marks."""
-    allowed = {str(level): level for level in range(len(LEVELS))}
-    earlier = levels_for(rubric, before.marks if before else {})
-    levels = (
-        allowed.get(post.get(f"mark.{c['text']}", ""), was)
-        for c, was in zip(rubric, earlier, strict=True)
-    )
-    return {c["text"]: level for c, level in zip(rubric, levels, strict=True) if level is not None}
-
-
 @transaction.atomic
-def record(submission: Submission, grader: User, rubric: list[Json], post: QueryDict) -> Grade:
-    Submission.objects.select_for_update().get(id=submission.id)
+def record(submission: Submission, grader: User, form: GradeForm) -> Grade:
+    Submission.objects.select_for_update().only("id").get(id=submission.id)
     is_own = submission.cohort is None
     latest = submission.grades.filter(is_own=is_own).last()
-    marks = marks_from(post, rubric, latest)
-    comment = post.get("comment", "").replace("\r\n", "\n").replace("\0", "")
-    flagged = "flagged" in post
-    if latest and (latest.marks, latest.comment, latest.flagged) == (marks, comment, flagged):
+    grade = form.grade(before=latest)
+    if latest and _content(latest) == _content(grade):
         return latest
-    if latest and not is_own and post.get("based_on") != str(latest.id):
+    if latest and not is_own and form.cleaned_data["based_on"] != str(latest.id):
         raise OvertakenError
-    return submission.grades.create(
-        grader=grader, is_own=is_own, marks=marks, comment=comment, flagged=flagged
-    )
+    grade.submission, grade.grader, grade.is_own = submission, grader, is_own
+    grade.save()
+    return grade
 
 
 @dataclass(frozen=True)
@@ -83,26 +75,18 @@ class Pile:
 
 
 def changes(before: Submission, after: Submission) -> list[tuple[str, str]]:
-    old, new = kinds.as_lines(before.answers), kinds.as_lines(after.answers)
-    spans = SequenceMatcher(None, old, new).get_opcodes()
-    return [
-        (sign, line)
-        for tag, a, b, c, d in spans
-        if tag != "equal"
-        for sign, lines in (("removed", old[a:b]), ("added", new[c:d]))
-        for line in lines
-    ]
+    """The lines that went and came. Counting them takes linear time, where aligning would not."""
+    old, new = (Counter(as_lines(version.answers)) for version in (before, after))
+    shown = []
+    for sign, lines in (("removed", old - new), ("added", new - old)):
+        shown += [(sign, line) for line in islice(lines.elements(), MOST_CHANGES)]
+        if (more := lines.total() - MOST_CHANGES) > 0:
+            shown.append((sign, f"… and {counted(more, 'more line')}"))
+    return shown
 
 
 def most_missorted(standings: Sequence[Standing], most: int = 5) -> list[tuple[str, str, int]]:
     """Lines, their true load, and how many students put them in the other column."""
-    submissions = (
-        s.submission for s in standings if s.submission and s.submission.prompt["kind"] == "sort"
-    )
-    wrong = Counter(
-        (text, load)
-        for submission in submissions
-        for text, load in submission.prompt["key"]["loads"].items()
-        if submission.answers["marks"].get(text, load) != load
-    )
+    scored = (standing.scored for standing in standings if standing.scored)
+    wrong = Counter((text, load) for version in scored for text, load, _ in missorted(version))
     return [(text, load, count) for (text, load), count in wrong.most_common(most)]

@@ -1,11 +1,8 @@
 import uuid
-from typing import Any
 
 from django.db import models
-from django.dispatch import receiver
 from django.urls import reverse
 
-from course.classroom.enrolment import joined
 from course.classroom.models import Cohort, User
 from course.columns import ExactJSONField
 from course.lab.models import Trial
@@ -13,6 +10,7 @@ from course.lab.models import Trial
 
 class Draft(models.Model):
     owner = models.ForeignKey(User, models.CASCADE)
+    cohort = models.ForeignKey(Cohort, models.CASCADE, null=True)
     exercise_id = models.CharField(max_length=80)
     answers = ExactJSONField(default=dict)
     revision = models.PositiveIntegerField(default=0)
@@ -21,17 +19,27 @@ class Draft(models.Model):
     saved_at = models.DateTimeField(auto_now=True)
 
     class Meta:
-        constraints = (models.UniqueConstraint("owner", "exercise_id", name="one_draft_each"),)
+        constraints = (
+            models.UniqueConstraint("owner", "cohort", "exercise_id", name="one_draft_a_class"),
+            models.UniqueConstraint(
+                "owner", "exercise_id", condition=models.Q(cohort=None), name="one_draft_alone"
+            ),
+        )
 
 
 class Submission(models.Model):
-    """Never changed. It keeps the prompt it answered, so it outlives any edit to the lesson."""
+    """Its answers never change. It keeps the prompt it answered, so it outlives any edit."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.CASCADE)
     cohort = models.ForeignKey(Cohort, models.SET_NULL, null=True)
     exercise_id = models.CharField(max_length=80, db_index=True)
     version = models.PositiveIntegerField()
+    is_practice = models.BooleanField(default=False, help_text="Written with the key in view.")
+    # These three are copied out of the prompt and answers, so that a list need load neither.
+    kind = models.CharField(max_length=20, default="question")
+    is_blank = models.BooleanField(default=False)
+    size = models.PositiveIntegerField(default=0)
     prompt = ExactJSONField()
     answers = ExactJSONField()
     trial = models.ForeignKey(Trial, models.SET_NULL, null=True, help_text="Evidence, or a check.")
@@ -53,7 +61,7 @@ class Submission(models.Model):
 
 
 class Grade(models.Model):
-    """Never changed either: the latest of a submission stands, and the rest are its history."""
+    """Never changed: the latest of a submission stands, and the rest are its history."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="grades")
     grader = models.ForeignKey(User, models.SET_NULL, null=True)
@@ -61,10 +69,18 @@ class Grade(models.Model):
     marks = ExactJSONField(help_text="0, 1 or 2, by the criterion's words.")
     comment = models.TextField(blank=True)
     flagged = models.BooleanField(default=False)
+    counts_practice = models.BooleanField(default=False, help_text="Its own score is to stand.")
     made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ("id",)
+
+
+class Fate(models.TextChoices):
+    """What staff decided about work whose exercise has left the course."""
+
+    KEPT = "kept"
+    DROPPED = "dropped"
 
 
 class Assignment(models.Model):
@@ -75,6 +91,12 @@ class Assignment(models.Model):
     due_at = models.DateTimeField(null=True)
     released = models.BooleanField(default=False)
     hides_names = models.BooleanField(default=False)
+    prompt = ExactJSONField(null=True, help_text="The version that scores are worked out under.")
+    held_edit = models.CharField(max_length=16, blank=True, help_text="One that waits for staff.")
+    fate = models.CharField(max_length=10, choices=Fate, blank=True)
+    keeps_first_world = models.BooleanField(
+        default=False, help_text="For a sort that was begun when all classes shared one world."
+    )
 
     class Meta:
         constraints = (
@@ -99,6 +121,31 @@ class StockComment(models.Model):
         ordering = ("id",)
 
 
-@receiver(joined)
-def bring_earlier_work(user: User, cohort: Cohort, **_: Any) -> None:
-    Submission.objects.filter(owner=user, cohort=None).update(cohort=cohort)
+class KeyView(models.Model):
+    """A person was shown an exercise's key, so what they hand in for it afterwards is practice."""
+
+    owner = models.ForeignKey(User, models.CASCADE)
+    exercise_id = models.CharField(max_length=80)
+    world = models.CharField(max_length=40, blank=True, help_text="Where the key differs by class.")
+    seen_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint("owner", "exercise_id", "world", name="seen_once"),)
+
+
+class HeldEdit(models.Model):
+    """What a browser sent in someone's name while signed out. It waits for them to sign in."""
+
+    browser = models.CharField(max_length=32)
+    author = models.ForeignKey(User, models.CASCADE)
+    cohort = models.ForeignKey(Cohort, models.CASCADE, null=True)
+    exercise_id = models.CharField(max_length=80)
+    edit = ExactJSONField()
+    sent_at = models.DateTimeField(auto_now=True)
+
+
+def bytes_of(user: User) -> int:
+    """What a person's submissions take of their quota."""
+    return int(
+        Submission.objects.filter(owner=user).aggregate(all=models.Sum("size", default=0))["all"]
+    )

@@ -1,8 +1,9 @@
-"""Points are never stored. They are worked out from marks and today's rubric, so that a change to
-the rubric re-scores everything already graded."""
+"""Points are never stored. They are worked out from marks and the prompt in force, so that a change
+to a rubric can re-score everything already graded."""
 
 from difflib import get_close_matches
 
+from course.exercises.kinds import KINDS
 from course.exercises.models import Submission
 from course.wall.wire import Json
 
@@ -34,25 +35,5 @@ def rubric_score(prompt: Json, marks: dict[str, int]) -> float | None:
 
 
 def automatic_score(prompt: Json, submission: Submission) -> float | None:
-    share = _share_right(prompt, submission)
+    share = KINDS[submission.kind].share_right(prompt, submission)
     return None if share is None else float(round(prompt["points"] * share, 2))
-
-
-def _share_right(prompt: Json, submission: Submission) -> float | None:
-    answers, asked = submission.answers, submission.prompt
-    match asked["kind"]:
-        case "choice":
-            # A corrected tick re-scores. Reworded options are judged as they were asked.
-            is_unchanged = set(prompt["key"]["options"]) == set(asked["key"]["options"])
-            key = prompt["key"] if is_unchanged else asked["key"]
-            return float(set(answers["chosen"]) == set(key["right"]))
-        case "sort":
-            truth = asked["key"]["loads"]
-            right = sum(answers["marks"].get(text) == load for text, load in truth.items())
-            return right / max(len(truth), 1)
-        case "challenge" if submission.trial:
-            runs = submission.trial.runs.all()
-            # Not fitting the budget is the policy's failure. Any other fault leaves it unchecked.
-            if all(run.row.is_judged or run.kind == "budget" for run in runs):
-                return sum(run.outcome == "passed" for run in runs) / len(runs)
-    return None

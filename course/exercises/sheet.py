@@ -1,90 +1,86 @@
 """What a lesson's exercise shows one person."""
 
 import secrets
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from course.classroom.access import learner
-from course.classroom.models import User
-from course.exercises import kinds, work
-from course.exercises.models import Draft
-from course.exercises.standing import Standing, own_standings
-from course.exercises.worksheet import Answers
-from course.lab.models import SavedPolicy, Trial
+from course.classroom.models import Cohort, User
+from course.exercises import held, work
+from course.exercises.kinds import KINDS, Kind
+from course.exercises.models import Draft, Submission
+from course.exercises.standing import own_standings
+from course.exercises.status import Standing
 from course.markup.lesson import Exercise
-from course.wall.parts import Part
+from course.wall.wire import Json
 
-SPARE_ROWS = 3
-"""Without JavaScript no row can be added, so each column comes with blank ones."""
-RECENT_TRIALS = 50
+WAS_SIGNED_OUT = "You were signed out. Your answers are here again, so press Submit."
 
 
 @dataclass
 class Sheet:
     exercise: Exercise
     user: User | None
+    cohort: Cohort | None
+    refusal: str = ""
+    """Why the last press of Submit handed nothing in."""
     writer: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.exercise.kind]
 
     @cached_property
     def standing(self) -> Standing | None:
         id = self.exercise.id
-        return own_standings(self.user, self.user.cohort, id).get(id) if self.user else None
+        return own_standings(self.user, self.cohort, id).get(id) if self.user else None
 
     @cached_property
     def draft(self) -> Draft:
         return (self.standing and self.standing.draft) or Draft()
 
     @cached_property
-    def worksheet(self) -> Answers:
-        return Answers.from_json(self.draft.answers)
-
-    @property
-    def intrinsic_rows(self) -> list[str]:
-        return self.worksheet.intrinsic + [""] * SPARE_ROWS
-
-    @property
-    def extraneous_rows(self) -> list[str]:
-        return self.worksheet.extraneous + [""] * SPARE_ROWS
+    def fields(self) -> Json:
+        standing = self.standing
+        assignment = standing.assignment if standing else work.assignment_of(None, self.exercise.id)
+        return self.kind.fields(self.exercise, assignment, self.user, self.draft.answers)
 
     @property
     def left_empty(self) -> list[str]:
         submission = self.standing.submission if self.standing else None
-        if submission and self.exercise.kind == "worksheet":
-            return Answers.from_json(submission.answers).empty_fields
-        return []
-
-    @property
-    def takes_several(self) -> bool:
-        return sum(choice.is_right for choice in self.exercise.choices) > 1
-
-    @property
-    def parts(self) -> list[tuple[Part, str | None]]:
-        marks = self.draft.answers.get("marks", {})
-        return [(part, marks.get(part.text)) for part in kinds.wall_to_sort(self.exercise)]
-
-    @property
-    def policies(self) -> QuerySet[SavedPolicy]:
-        return SavedPolicy.objects.filter(owner=self.user)
+        return KINDS[submission.kind].omissions(submission) if submission else []
 
     @cached_property
-    def trials(self) -> list[Trial]:
-        return list(Trial.objects.filter(owner=self.user).order_by("-created_at")[:RECENT_TRIALS])
+    def has_changes(self) -> bool:
+        return differs(self.draft, self.standing.submission if self.standing else None)
+
+
+def differs(draft: Draft, submission: Submission | None) -> bool:
+    """Whether a draft has changed since it was handed in. A submission may hold more than it."""
+    if submission is None:
+        return False
+    names = {*draft.answers, "evidence"}
+    return any(draft.answers.get(name) != submission.answers.get(name) for name in names)
 
 
 def sheet_for(request: HttpRequest, exercise: Exercise) -> Sheet:
-    """Takes up anything this person sent while their sign-in had expired."""
-    user = learner(request)
-    if user and (held := request.session.pop(_holding_key(str(user.id), exercise.id), None)):
-        work.save(user, exercise.id, work.Edit(**held))
-    return Sheet(exercise, user)
+    if (user := learner(request)) is None:
+        return Sheet(exercise, None, None)
+    refusal = request.session.pop(_refusal_key(exercise), "")
+    if held.take_up(request, user, exercise.id):
+        refusal = WAS_SIGNED_OUT
+    sheet = Sheet(exercise, user, user.cohort, refusal)
+    if sheet.standing:
+        sheet.standing.note_view()
+    return sheet
 
 
-def hold(request: HttpRequest, author: str, exercise_id: str, edit: work.Edit) -> None:
-    request.session[_holding_key(author, exercise_id)] = asdict(edit)
+def refuse(request: HttpRequest, exercise: Exercise, reason: str) -> None:
+    """Have the exercise's next sheet say, beside its button, why nothing was handed in."""
+    request.session[_refusal_key(exercise)] = reason
 
 
-def _holding_key(author: str, exercise_id: str) -> str:
-    return f"held.{author}.{exercise_id}"
+def _refusal_key(exercise: Exercise) -> str:
+    return f"refusal.{exercise.id}"

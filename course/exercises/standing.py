@@ -1,148 +1,144 @@
-"""Where each student stands on each exercise. A whole class takes a fixed number of queries."""
+"""Loading where students stand. A whole class takes a fixed number of queries, and no prose."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cache
 from uuid import UUID
 
-from django.db.models import Prefetch, Q, QuerySet, TextField
+from django.db.models import Case, Prefetch, Q, QuerySet, TextField, When
 from django.db.models.functions import Cast
-from django.utils import timezone
 
 from course.classroom.models import Cohort, Member, User
-from course.exercises import kinds, scoring
-from course.exercises.models import Assignment, Draft, Extension, Grade, Submission
+from course.exercises.kinds import SELF_MARKING
+from course.exercises.models import Assignment, Draft, Extension, Fate, Grade, Submission
+from course.exercises.prompts import current_prompts, fingerprint
+from course.exercises.status import Standing
 from course.lab.models import Run
 from course.wall.wire import Json
-
-STALLED_AFTER = timedelta(days=3)
-LAST_MINUTE = timedelta(minutes=1)
-"""Work due at 23:59 is on time until the clock shows 00:00."""
 
 Key = tuple[str, int | None]
 """An exercise's id and a student's."""
 
 
-@dataclass
-class Standing:
+@dataclass(frozen=True)
+class ScoreChange:
     member: Member
+    before: float | None
+    after: float | None
+
+    @property
+    def falls(self) -> bool:
+        return self.before is not None and (self.after is None or self.after < self.before)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One exercise in one class."""
+
     assignment: Assignment
     prompt: Json
-    draft: Draft | None
-    versions: Sequence[Submission]
-    """Newest first."""
-    grades: dict[UUID, Grade]
-    extension: datetime | None
+    """The one that scores are worked out under."""
+    standings: list[Standing]
 
     @property
-    def submission(self) -> Submission | None:
-        return self.versions[0] if self.versions else None
+    def id(self) -> str:
+        return self.assignment.exercise_id
 
     @property
-    def grade(self) -> Grade | None:
-        return self.grades.get(self.versions[0].id) if self.versions else None
+    def is_stranded(self) -> bool:
+        """Whether the course no longer has the exercise."""
+        return self.id not in current_prompts()
 
     @property
-    def last_graded(self) -> Submission | None:
-        return next((version for version in self.versions if version.id in self.grades), None)
+    def is_dropped(self) -> bool:
+        return self.is_stranded and self.assignment.fate == Fate.DROPPED
 
     @property
-    def last_grade(self) -> Grade | None:
-        return self.grades[self.last_graded.id] if self.last_graded else None
+    def edit(self) -> Json | None:
+        """The lesson's present prompt, if scores do not yet follow it."""
+        current = current_prompts().get(self.id)
+        return None if current == self.prompt else current
 
     @property
-    def due_at(self) -> datetime | None:
-        return self.extension or self.assignment.due_at
+    def needs_a_decision(self) -> bool:
+        return self.edit is not None or (self.is_stranded and not self.assignment.fate)
 
-    @property
-    def is_overdue(self) -> bool:
-        return self.is_after_deadline(timezone.now())
-
-    @property
-    def is_late(self) -> bool:
-        work = self.submission
-        return work is not None and self.is_after_deadline(work.drafted_at or work.submitted_at)
-
-    def is_after_deadline(self, moment: datetime) -> bool:
-        return self.due_at is not None and moment >= self.due_at + LAST_MINUTE
-
-    @property
-    def is_blank(self) -> bool:
-        return self.submission is not None and kinds.is_blank(self.submission.answers)
-
-    @property
-    def levels(self) -> list[int | None]:
-        return scoring.levels_for(self.prompt["rubric"], self.grade.marks if self.grade else {})
-
-    @cached_property
-    def score(self) -> float | None:
-        """Of the newest version that has one: resubmitting does not take a grade away."""
-        return next((s for s in map(self._score_of, self.versions) if s is not None), None)
-
-    @cached_property
-    def status(self) -> str:
-        if self.submission:
-            if self._score_of(self.submission) is not None:
-                return "graded"
-            return "submitted" if self.score is None else "resubmitted"
-        if self.draft is None:
-            return "not started"
-        return "stalled" if timezone.now() - self.draft.saved_at > STALLED_AFTER else "started"
-
-    @property
-    def awaits_grading(self) -> bool:
-        return self.status in ("submitted", "resubmitted")
-
-    @property
-    def is_alone(self) -> bool:
-        return self.member.id is None
-
-    @property
-    def shows_grade(self) -> bool:
-        return self.is_alone or self.assignment.released
-
-    @property
-    def shows_answer(self) -> bool:
-        """Only after submitting, and in a class not while it could still earn marks on time."""
-        if self.submission is None or (self.extension and not self.is_overdue):
-            return False
-        if self.shows_grade or self.is_overdue:
-            return True
-        return self.due_at is None and self.prompt["kind"] not in kinds.SELF_MARKING
-
-    def _score_of(self, version: Submission) -> float | None:
-        grade = self.grades.get(version.id)
-        marked = scoring.rubric_score(self.prompt, grade.marks) if grade else None
-        return scoring.automatic_score(self.prompt, version) if marked is None else marked
+    def changes_under(self, prompt: Json) -> list[ScoreChange]:
+        pairs = ((s, replace(s, prompt=prompt)) for s in self.standings)
+        return [ScoreChange(a.member, a.score, b.score) for a, b in pairs if a.score != b.score]
 
 
-def standings(
+def columns(
     cohort: Cohort | None, members: Sequence[Member], exercise_id: str | None = None
-) -> dict[str, list[Standing]]:
+) -> dict[str, Column]:
     """By exercise, in course order, then any that have left the course but have submissions."""
-    only = Q(exercise_id=exercise_id) if exercise_id else Q()
+    found = _load(cohort, members, exercise_id)
+    for id, column in found.items():
+        if cohort and _follow_the_lesson(cohort, column):
+            found[id] = _load(cohort, members, id)[id]
+    return found
+
+
+def class_columns(cohort: Cohort, exercise_id: str | None = None) -> dict[str, Column]:
+    return columns(cohort, list(cohort.students), exercise_id)
+
+
+def own_standings(
+    user: User, cohort: Cohort | None, exercise_id: str | None = None
+) -> dict[str, Standing]:
+    """Someone learning alone has a place in no class."""
+    place = next((p for p in user.places if cohort and p.cohort_id == cohort.id), None)
+    found = columns(cohort, [place or Member(user=user)], exercise_id)
+    return {id: column.standings[0] for id, column in found.items()}
+
+
+def _follow_the_lesson(cohort: Cohort, column: Column) -> bool:
+    """Take up an edit to the exercise, unless it must wait for staff. True if scores changed."""
+    assignment, edit = column.assignment, column.edit
+    row = Assignment.objects.filter(id=assignment.id)
+    if assignment.id and assignment.prompt is None and any(s.versions for s in column.standings):
+        row.update(prompt=column.prompt)
+    if edit is None or (assignment.released and assignment.held_edit == fingerprint(edit)):
+        return False
+    if assignment.released:
+        changes = _load(cohort, list(cohort.students), column.id)[column.id].changes_under(edit)
+        is_reweighted = edit["points"] != column.prompt["points"]
+        if any(change.falls or is_reweighted for change in changes):
+            row.update(held_edit=fingerprint(edit))
+            return False
+    row.update(prompt=edit, held_edit="")
+    return True
+
+
+def _load(
+    cohort: Cohort | None, members: Sequence[Member], exercise_id: str | None
+) -> dict[str, Column]:
+    only = Q(cohort=cohort) & (Q(exercise_id=exercise_id) if exercise_id else Q())
     theirs = only & Q(owner__in=[member.user_id for member in members if member.user_id])
-    submissions = Submission.objects.filter(theirs, cohort=cohort)
+    submissions = Submission.objects.filter(theirs)
     versions = _versions(submissions)
     grades = _latest_grades(submissions, is_own=cohort is None) if versions else {}
     drafts = _drafts(Draft.objects.filter(theirs), with_words=len(members) == 1)
-    assignments = {a.exercise_id: a for a in Assignment.objects.filter(only, cohort=cohort)}
+    assignments = {a.exercise_id: a for a in Assignment.objects.filter(only)}
     extensions = _extensions(assignments.values())
 
-    prompts = {id: p for id, p in kinds.current_prompts().items() if exercise_id in (None, id)}
+    prompts = {id: p for id, p in current_prompts().items() if exercise_id in (None, id)}
     for (id, _), (newest, *_) in versions.items():
         prompts.setdefault(id, newest.prompt)
 
-    def column(id: str) -> list[Standing]:
-        assignment = assignments.get(id) or Assignment(exercise_id=id)
-        return [
+    def column(id: str) -> Column:
+        assignment = assignments.get(id) or Assignment(
+            exercise_id=id, cohort_id=cohort.id if cohort else None
+        )
+        prompt = assignment.prompt or prompts[id]
+        standings = [
             Standing(
                 member,
                 assignment,
-                prompts[id],
+                prompt,
                 drafts.get(key := (id, member.user_id)),
                 versions.get(key, ()),
                 grades,
@@ -150,18 +146,24 @@ def standings(
             )
             for member in members
         ]
+        return Column(assignment, prompt, standings)
 
     return {id: column(id) for id in prompts}
 
 
 def _versions(submissions: QuerySet[Submission]) -> dict[Key, list[Submission]]:
-    """A class answers the same few prompts, so each is parsed once."""
+    """Each distinct prompt is parsed once, and only answers that mark themselves are read."""
     brief_runs = Prefetch("trial__runs", Run.objects.defer("progress", "reply", "setup_json"))
-    unparsed = submissions.defer("prompt").annotate(prompt_text=Cast("prompt", TextField()))
+    unparsed = submissions.defer("prompt", "answers").annotate(
+        prompt_text=Cast("prompt", TextField()),
+        answers_text=Case(When(kind__in=SELF_MARKING, then=Cast("answers", TextField()))),
+    )
     parsed = cache(json.loads)
     versions: defaultdict[Key, list[Submission]] = defaultdict(list)
     for found in unparsed.prefetch_related(brief_runs).iterator(2000):
         found.prompt = parsed(vars(found).pop("prompt_text"))
+        if answers := vars(found).pop("answers_text"):
+            found.answers = parsed(answers)
         versions[found.exercise_id, found.owner_id].append(found)
     return versions
 
@@ -180,12 +182,3 @@ def _extensions(assignments: Iterable[Assignment]) -> dict[Key, datetime]:
     ids = {assignment.id: assignment.exercise_id for assignment in assignments}
     granted = Extension.objects.filter(assignment__in=ids)
     return {(ids[each.assignment_id], each.student_id): each.due_at for each in granted}
-
-
-def own_standings(
-    user: User, cohort: Cohort | None, exercise_id: str | None = None
-) -> dict[str, Standing]:
-    """Someone learning alone has a place in no class."""
-    place = next((p for p in user.places if cohort and p.cohort_id == cohort.id), None)
-    found = standings(cohort, [place or Member(user=user)], exercise_id)
-    return {id: own for id, (own,) in found.items()}

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from course.exercises.views import doing, marking, sorting, teaching
+from course.exercises.views import doing, edits, marking, sorting, teaching
 
 ONE = "classes/<slug:slug>/exercises/<str:exercise_id>"
 
@@ -12,6 +12,7 @@ urlpatterns = [
     path("submissions/", doing.outside_any_class, name="submissions"),
     path("submissions/<uuid:id>/", doing.submission, name="submission"),
     path("classes/<slug:slug>/", teaching.overview, name="class"),
+    path("classes/<slug:slug>/edits/", edits.review, name="edits"),
     path(f"{ONE}/", teaching.queue, name="queue"),
     path(f"{ONE}/arrange/", teaching.arrange, name="arrange"),
     path(f"{ONE}/collect/", teaching.collect, name="collect"),

@@ -1,16 +1,25 @@
 """Saving and submitting. No path through here discards a learner's words unasked."""
 
+import json
 from dataclasses import dataclass
-from uuid import UUID
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Max
+from django.dispatch import receiver
 
+from course.classroom import quota
+from course.classroom.enrolment import joined
 from course.classroom.models import Cohort, User
-from course.exercises import challenges, kinds
-from course.exercises.models import Draft, Submission
-from course.lab.models import Trial
+from course.errors import BadInputError
+from course.exercises.kinds import KINDS, is_blank
+from course.exercises.models import Assignment, Draft, Submission
+from course.exercises.prompts import current_prompts, prompt_of
+from course.exercises.standing import own_standings
 from course.markup.lesson import Exercise, Lesson
 from course.wall.wire import Json
+
+MOST_RIVALS = 5
 
 
 @dataclass(frozen=True)
@@ -19,25 +28,38 @@ class Edit:
     based_on: int
     """The draft's revision when the page last heard from the server."""
     writer: str
+    continues: str = ""
+    """The writer of an earlier page, whose unsent words this page has taken over."""
 
 
-def _locked_draft(owner: User, exercise_id: str) -> Draft:
-    return Draft.objects.select_for_update().get_or_create(owner=owner, exercise_id=exercise_id)[0]
+def assignment_of(cohort: Cohort | None, exercise_id: str) -> Assignment:
+    """An unsaved one where nothing has been decided, as for people in no class."""
+    decided = Assignment.objects.filter(cohort=cohort, exercise_id=exercise_id)
+    unsaved = Assignment(cohort_id=cohort.id if cohort else None, exercise_id=exercise_id)
+    return (decided.first() if cohort else None) or unsaved
+
+
+def _locked_draft(owner: User, cohort: Cohort | None, exercise_id: str) -> Draft:
+    drafts = Draft.objects.select_for_update()
+    return drafts.get_or_create(owner=owner, cohort=cohort, exercise_id=exercise_id)[0]
 
 
 @transaction.atomic
-def save(owner: User, exercise_id: str, edit: Edit) -> tuple[Draft, bool]:
+def save(owner: User, cohort: Cohort | None, exercise_id: str, edit: Edit) -> tuple[Draft, bool]:
     """The draft, and whether the edit is now its text. If not, it is kept as a rival version."""
-    draft = _locked_draft(owner, exercise_id)
+    draft = _locked_draft(owner, cohort, exercise_id)
     # A page whose last save went through unacknowledged is behind only itself.
-    is_current = (
-        edit.based_on == draft.revision or edit.writer == draft.writer or not draft.revision
-    )
+    is_its_own = draft.writer and draft.writer in (edit.writer, edit.continues)
+    is_current = bool(edit.based_on == draft.revision or is_its_own or not draft.revision)
     is_news = edit.answers != draft.answers
-    if is_news and not is_current:
+    for writer in (edit.writer, edit.continues):
+        draft.rivals.pop(writer, None)
+    if is_news and not is_current and edit.answers not in draft.rivals.values():
+        if len(draft.rivals) >= MOST_RIVALS:
+            raise BadInputError(
+                f"This already has {MOST_RIVALS} other versions. Reload the page, and choose one."
+            )
         draft.rivals[edit.writer] = edit.answers
-    else:
-        draft.rivals.pop(edit.writer, None)
     if is_news and is_current:
         draft.answers, draft.writer, draft.revision = edit.answers, edit.writer, draft.revision + 1
         draft.save()
@@ -47,9 +69,9 @@ def save(owner: User, exercise_id: str, edit: Edit) -> tuple[Draft, bool]:
 
 
 @transaction.atomic
-def settle(owner: User, exercise_id: str, keep: str) -> None:
+def settle(owner: User, cohort: Cohort | None, exercise_id: str, keep: str) -> None:
     """Keep the rival version of that writer, or with no writer the saved one."""
-    draft = _locked_draft(owner, exercise_id)
+    draft = _locked_draft(owner, cohort, exercise_id)
     if keep in draft.rivals:
         draft.answers, draft.writer, draft.revision = draft.rivals[keep], "", draft.revision + 1
     draft.rivals = {}
@@ -66,34 +88,47 @@ def submit(
     collected: bool = False,
 ) -> Submission:
     """Submitting the same answers twice, as a double click does, makes one version."""
-    draft = _locked_draft(owner, exercise.id)
-    answers, prompt = draft.answers, kinds.prompt_of(lesson, exercise)
-    if exercise.kind == "challenge":
-        answers = challenges.with_rules(owner, answers)
-    if exercise.kind == "sort":
-        prompt["key"]["loads"] = kinds.sort_key(exercise)
-    latest = Submission.objects.filter(owner=owner, exercise_id=exercise.id).first()
-    if latest and (latest.answers, latest.cohort) == (answers, cohort):
-        return latest
-    version = latest.version + 1 if latest else 1
-    if exercise.kind == "challenge":
-        trial: Trial | None = challenges.check(owner, exercise, answers, version)
-    else:
-        trial = _evidence(owner, answers)
-    return Submission.objects.create(
+    draft, kind = _locked_draft(owner, cohort, exercise.id), KINDS[exercise.kind]
+    answers, prompt = kind.as_submitted(owner, draft.answers), prompt_of(lesson, exercise)
+    if cohort:  # From the first submission on, the class has its own copy of how it is scored.
+        assignment, _ = Assignment.objects.get_or_create(cohort=cohort, exercise_id=exercise.id)
+        Assignment.objects.filter(id=assignment.id, prompt=None).update(prompt=prompt)
+    standing = own_standings(owner, cohort, exercise.id)[exercise.id]
+    if standing.submission and standing.submission.answers == answers:
+        return standing.submission
+
+    prompt["key"] |= kind.key(exercise, standing.assignment)
+    earlier = Submission.objects.filter(owner=owner, exercise_id=exercise.id)
+    submission = Submission(
         owner=owner,
         cohort=cohort,
         exercise_id=exercise.id,
-        version=version,
+        version=earlier.aggregate(last=Max("version", default=0))["last"] + 1,
+        kind=exercise.kind,
         prompt=prompt,
         answers=answers,
-        trial=trial,
+        is_blank=is_blank(answers),
+        is_practice=standing.has_seen_the_key,
+        size=len(json.dumps([prompt, answers])),
         drafted_at=draft.saved_at if collected else None,
     )
+    quota.check(owner, submission.size)
+    submission.trial = kind.trial_for(exercise, submission)
+    submission.save(force_insert=True)
+    return submission
 
 
-def _evidence(owner: User, answers: Json) -> Trial | None:
-    try:
-        return Trial.objects.filter(owner=owner, id=UUID(answers.get("evidence", ""))).first()
-    except ValueError:
-        return None
+@receiver(joined)
+def bring_earlier_work(user: User, cohort: Cohort, **_: Any) -> None:
+    """Work done in no class moves into the class. Its practice versions stay practice."""
+    staying = [name for name, kind in KINDS.items() if not kind.carries_in]
+    Submission.objects.filter(owner=user, cohort=None).exclude(kind__in=staying).update(
+        cohort=cohort
+    )
+    taken = [
+        *(id for id, prompt in current_prompts().items() if prompt["kind"] in staying),
+        *Draft.objects.filter(owner=user, cohort=cohort).values_list("exercise_id", flat=True),
+    ]
+    Draft.objects.filter(owner=user, cohort=None).exclude(exercise_id__in=taken).update(
+        cohort=cohort
+    )

@@ -10,8 +10,8 @@ from django.utils import timezone
 from course.catalogue.shelf import course
 from course.classroom.models import Cohort, Member, Role, User
 from course.exercises import kinds, work
+from course.exercises.kinds.worksheet import Answers
 from course.exercises.models import Assignment, Draft, Grade
-from course.exercises.worksheet import Answers
 from course.markup.lesson import Exercise, Lesson
 from course.wall.wire import Json
 
@@ -103,10 +103,10 @@ def _work_on(
 ) -> None:
     random = Random(f"{number}{exercise.id}")
     progress = random.random()
-    answers = _answers(exercise, random, is_confused=number % 5 in (1, 3))
+    answers = _answers(exercise, cohort, random, is_confused=number % 5 in (1, 3))
     if progress < 0.1 or answers is None:
         return
-    draft, _ = work.save(student, exercise.id, work.Edit(answers, 0, "demo"))
+    draft, _ = work.save(student, cohort, exercise.id, work.Edit(answers, 0, "demo"))
     if progress < 0.25:
         idle = timedelta(days=random.randrange(7))
         Draft.objects.filter(id=draft.id).update(saved_at=timezone.now() - idle)
@@ -119,7 +119,7 @@ def _work_on(
         )
 
 
-def _answers(exercise: Exercise, random: Random, is_confused: bool) -> Json | None:
+def _answers(exercise: Exercise, cohort: Cohort, random: Random, is_confused: bool) -> Json | None:
     task, judgment, heavy, tool, call = random.choice(TASKS)
     match exercise.kind:
         case "worksheet":
@@ -135,7 +135,9 @@ def _answers(exercise: Exercise, random: Random, is_confused: bool) -> Json | No
             fitting = (c for c in exercise.choices if c.is_right != is_confused)
             return {"chosen": [next(fitting, exercise.choices[0]).text]}
         case "sort":
-            key = kinds.sort_key(exercise)
+            key = kinds.KINDS["sort"].key(exercise, work.assignment_of(cohort, exercise.id))[
+                "loads"
+            ]
             return {
                 "marks": {
                     text: load if random.random() < 0.9 else "needed" for text, load in key.items()

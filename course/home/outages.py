@@ -8,6 +8,7 @@ from django.db import DataError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from course.catalogue.access import NotOpenError
 from course.errors import BadInputError
 from course.logs import cause_of, is_outage
 
@@ -30,6 +31,8 @@ class ExplainFaults:
         if is_outage(error):
             logger.warning("A page could not use the database: %s", cause_of(error))
             return _outage(request, error)
+        if isinstance(error, NotOpenError):
+            return render(request, "catalogue/not_open.html", vars(error), status=404)
         if isinstance(error, DataError):
             return _say(request, "That cannot be saved", UNSTORABLE, 400)
         if isinstance(error, BadInputError):  # A run of a scenario that has been removed, say.

@@ -29,6 +29,9 @@ def home(request: HttpRequest) -> HttpResponse:
         (lesson, own.get(e.id)) for lesson in lessons.values() for e in lesson.all(Exercise)
     )
     due = [(s.due_at, lesson, s) for lesson, s in exercises if s and s.due_at]
+    for *_, standing in due:
+        if standing.shows_grade:
+            standing.note_view()
     outside_classes = Submission.objects.filter(cohort=None).values("owner", "exercise_id")
     progress = progress_of(user, lessons.values())
     context = {
@@ -99,7 +102,8 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
         value
         for name, values in request.POST.lists()
         for value in values
-        if "author" in request.POST and name not in ("csrfmiddlewaretoken", "writer")
+        if "author" in request.POST
+        and name not in ("csrfmiddlewaretoken", "writer", "continues", "cohort")
     )
     words = [value for value in dict.fromkeys(prose) if value.strip() and not value.isdecimal()]
     return render(request, "home/stale_form.html", {"words": words}, status=403)

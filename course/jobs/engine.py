@@ -56,6 +56,11 @@ def work(worker: str, stopping: threading.Event) -> None:
                 if not is_launched:
                     _launch(worker)
                     is_launched = True
+                if routines.forget_the_future():
+                    # DBOS would wait for the tick after the last that it fired, however far off.
+                    DBOS.delete_schedule("tick")
+                    _schedule_ticks()
+                    listening_since = timezone.now()
                 _adopt_orphans(listening_since)
             _rescue_stranded_jobs()
             _hand_over_new_jobs()
@@ -90,6 +95,10 @@ def _launch(worker: str) -> None:
     DBOS.launch()
     for lane, width in LANES.items():
         DBOS.register_queue(lane, worker_concurrency=width, polling_interval_sec=0.5)
+    _schedule_ticks()
+
+
+def _schedule_ticks() -> None:
     every = f"*/{routines.tick_seconds()} * * * * *"
     DBOS.apply_schedules([{"schedule_name": "tick", "workflow_fn": _tick, "schedule": every}])
 
@@ -131,7 +140,9 @@ def _rescue_stranded_jobs() -> None:
 
 def _adopt_orphans(listening_since: datetime) -> None:
     """Not just after the database was away, when every worker looks dead to every other."""
-    long_ago = timezone.now() - SILENT_AFTER
+    now = timezone.now()
+    Heartbeat.objects.filter(at__gt=now + routines.CLOCK_TOLERANCE).update(at=now)
+    long_ago = now - SILENT_AFTER
     for silent in Heartbeat.objects.filter(at__lte=long_ago) if listening_since < long_ago else ():
         DBOS.recover_workflows([silent.worker])
         Heartbeat.objects.filter(worker=silent.worker, at=silent.at).delete()

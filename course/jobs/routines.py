@@ -16,6 +16,7 @@ from django.utils.module_loading import import_string
 from course.jobs.models import Routine
 
 LONGEST_TICK = 30
+CLOCK_TOLERANCE = timedelta(minutes=1)
 logger = logging.getLogger(__name__)
 
 
@@ -35,6 +36,13 @@ def do_what_is_due() -> None:
             with transaction.atomic():
                 if Routine.objects.filter(name=name, last_at=last).update(last_at=now):
                     guarded(import_string(function))
+
+
+def forget_the_future() -> bool:
+    """True if the clock has been set back since a routine last ran. Its interval starts again."""
+    now = timezone.now()
+    ahead = Routine.objects.filter(last_at__gt=now + CLOCK_TOLERANCE)
+    return ahead.exists() and bool(ahead.update(last_at=now))
 
 
 def guarded(function: Callable[[], object]) -> None:

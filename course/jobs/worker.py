@@ -6,16 +6,15 @@ import socket
 import threading
 import zlib
 from contextlib import suppress
-from itertools import count
 from typing import NoReturn
 
 from django.db import Error
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from course import config
 from course.children import when_parent_ends
 from course.startup import start_django
-from course.storage import data_file
+from course.storage import free_lock
 
 
 def serve_jobs(*, with_parent: bool = False) -> NoReturn:
@@ -41,13 +40,7 @@ def _free_name() -> tuple[str, FileLock]:
     machine = "local"
     if config.setting("DATABASE_URL"):  # Two on one host may have data folders of their own.
         machine = f"{socket.gethostname()}-{zlib.crc32(bytes(config.data_folder())):08x}"
-    for number in count():
-        lock = FileLock(data_file(f"worker-{number}.lock"))
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            continue
-        break
+    number, lock = free_lock("worker")
     return f"{machine}-{number}", lock
 
 

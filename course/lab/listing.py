@@ -41,5 +41,9 @@ class Listed:
 
 def latest(owner: User | None) -> list[Listed]:
     runs = Prefetch("runs", Run.objects.defer("progress", "reply"))
-    trials = Trial.objects.filter(owner=owner).order_by("-created_at").prefetch_related(runs)
+    trials = (
+        Trial.objects.filter(owner=owner, cohort=owner.cohort if owner else None)
+        .order_by("-created_at")
+        .prefetch_related(runs)
+    )
     return [Listed(trial, list(trial.runs.all())) for trial in trials[:LISTED]]

@@ -1,13 +1,16 @@
 import uuid
 from dataclasses import fields
 from functools import cached_property
+from typing import Any
 
 from django.db import models
+from django.dispatch import receiver
 from django.urls import reverse
 
 from course.agent.state import Setup, State
 from course.agent.tally import Row
-from course.classroom.models import User
+from course.classroom.enrolment import joined
+from course.classroom.models import Cohort, User
 from course.cockpit.models import StoredTranscript
 from course.columns import ExactJSONField
 from course.scenarios import scenario_named
@@ -20,6 +23,7 @@ class Trial(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.CASCADE)
+    cohort = models.ForeignKey(Cohort, models.SET_NULL, null=True)
     title = models.CharField(max_length=300)
     lab_id = models.CharField(max_length=80, blank=True, help_text="The lesson's lab, if any.")
     forked_from = models.CharField(max_length=100, blank=True, help_text="A transcript's id.")
@@ -118,3 +122,37 @@ class Download(models.Model):
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(default=0)
     error = models.TextField(blank=True)
+
+
+class LogImport(models.Model):
+    """A large log on its way in. Its bytes go as soon as a worker has read them."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(User, models.CASCADE)
+    title = models.CharField(max_length=100)
+    data = models.BinaryField()
+    size = models.PositiveIntegerField()
+    stage = models.CharField(max_length=100, default="Waiting for a worker")
+    error = models.TextField(blank=True)
+    opens_at = models.CharField(max_length=100, blank=True, help_text="The page to go on to.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("import-progress", args=[self.id])
+
+    @property
+    def topic(self) -> str:
+        return f"import.{self.id}"
+
+
+def bytes_of(user: User) -> int:
+    """What a person's runs and logs take of their quota."""
+    total = models.Sum("size", default=0)
+    tables = (StoredTranscript.objects, LogImport.objects)
+    return sum(rows.filter(owner=user).aggregate(all=total)["all"] for rows in tables)
+
+
+@receiver(joined)
+def bring_earlier_runs(user: User, cohort: Cohort, **_: Any) -> None:
+    for rows in (Trial.objects.all(), StoredTranscript.objects.filter(private=False)):
+        rows.filter(owner=user, cohort=None).update(cohort=cohort)

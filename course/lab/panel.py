@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
 from course.agent.models import Model
@@ -48,9 +49,13 @@ class Visitor:
             return True
         return SavedPolicy.objects.filter(owner=self.user).exists()
 
+    @property
+    def trials(self) -> QuerySet[Trial]:
+        return Trial.objects.filter(owner=self.user, cohort=self.user.cohort if self.user else None)
+
     @cached_property
     def labs_run(self) -> set[str]:
-        own = Trial.objects.filter(owner=self.user).values_list("lab_id", flat=True)
+        own = self.trials.values_list("lab_id", flat=True)
         return set(own.distinct()) if self.user else set()
 
 
@@ -64,7 +69,7 @@ class Panel:
     def bench(self) -> Bench | None:
         if self.lab.id not in self.visitor.labs_run:
             return None
-        own = Trial.objects.filter(owner=self.visitor.user, lab_id=self.lab.id)
+        own = self.visitor.trials.filter(lab_id=self.lab.id)
         return Bench(own.latest("created_at"))
 
     @property

@@ -16,8 +16,9 @@ from course.agent.loop import halt, start
 from course.agent.models import PERSON
 from course.agent.state import State
 from course.agent.tally import Row
-from course.classroom.models import User
-from course.cockpit.models import StoredTranscript
+from course.classroom import quota
+from course.classroom.models import Cohort, User
+from course.cockpit.models import StoredTranscript, content_of
 from course.digests import digest
 from course.errors import BadInputError
 from course.jobs import queue
@@ -40,8 +41,12 @@ def launch(
     lab_id: str = "",
     forked_from: str = "",
     replays: bool = True,
+    cohort: Cohort | None = None,
 ) -> Trial:
-    """Asking twice for the same thing, as with a double click, gives the trial under way."""
+    """Asking twice for the same thing, as with a double click, gives the trial under way.
+
+    It belongs to `cohort`, or else to the class that its owner's work now goes to.
+    """
     beginnings = (json.dumps(state.to_json()) for state in states)
     fingerprint = digest(lab_id, forked_from, str(replays), *beginnings, length=16)
     User.objects.select_for_update().get(id=owner.id)  # The second click waits here for the first.
@@ -49,11 +54,14 @@ def launch(
     if twin := recent.filter(fingerprint=fingerprint, runs__outcome="").first():
         return twin
     _check_room(owner, len(states))
+    quota.check(owner, 0)
+    cohort = cohort or owner.cohort
     arms = ", ".join(dict.fromkeys(state.setup.arm.name for state in states))
     first = states[0]
     title = first.transcript.title if len(states) == 1 else f"{first.setup.scenario.title}: {arms}"
     trial = Trial.objects.create(
         owner=owner,
+        cohort=cohort,
         title=title[:300],
         lab_id=lab_id,
         forked_from=forked_from,
@@ -61,7 +69,7 @@ def launch(
         fingerprint=fingerprint,
     )
     for state in states:
-        stored = StoredTranscript.keep(owner, state.transcript)
+        stored = StoredTranscript.keep(owner, state.transcript, cohort=cohort)
         _enqueue(Run.objects.create(trial=trial, stored=stored, **_columns(state)), len(states))
     return trial
 
@@ -70,7 +78,7 @@ def launch_afresh(trial: Trial) -> Trial:
     """The same runs again as a new trial, with every reply from the model itself."""
     states = [_from_the_start(run.state) for run in trial.runs.select_related("stored")]
     place = {"lab_id": trial.lab_id, "forked_from": trial.forked_from}
-    return launch(trial.owner, states, **place, replays=False)
+    return launch(trial.owner, states, **place, replays=False, cohort=trial.cohort)
 
 
 @transaction.atomic
@@ -82,7 +90,7 @@ def store(run: Run, state: State, *, going_on: bool = False) -> bool:
         return False
     if going_on:  # Without reading it all back.
         vars(run).update(changes, state=state)
-    StoredTranscript.objects.filter(id=run.stored_id).update(data=state.transcript.to_json())
+    StoredTranscript.objects.filter(id=run.stored_id).update(**content_of(state.transcript))
     publish(run.trial.topic)
     if state.verdict:
         publish("queue")  # Everyone waiting moves up.

@@ -7,6 +7,7 @@ urlpatterns = [
     path("lab/model/", front.model_state, name="model-state"),
     path("lab/model/pull/", front.pull, name="model-pull"),
     path("lab/import/", logs.new, name="import"),
+    path("lab/import/<uuid:id>/", logs.progress, name="import-progress"),
     path("lab/walls/<slug:scenario>/", walls.builder, name="builder"),
     path("lab/trial/<slug:scenario>/", trials.new, name="new-trial"),
     path("lab/play/<slug:scenario>/", play.new, name="play"),

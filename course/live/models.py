@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 
 class Topic(models.Model):
@@ -7,6 +8,7 @@ class Topic(models.Model):
     name = models.CharField(max_length=100, primary_key=True)
     version = models.PositiveBigIntegerField(default=0)
     state = models.TextField(blank=True, help_text="One line, sent whole with each event.")
+    changed_at = models.DateTimeField(default=timezone.now)
 
 
 class Presence(models.Model):

@@ -13,6 +13,7 @@ from django.core.signing import BadSignature, Signer
 from django.db import transaction
 from django.db.models import F
 from django.dispatch import Signal
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from course.live.models import Topic
@@ -24,13 +25,17 @@ state_published = Signal()
 
 
 def publish(name: str) -> None:
-    if not Topic.objects.filter(name=name).update(version=F("version") + 1):
+    if not Topic.objects.filter(name=name).update(
+        version=F("version") + 1, changed_at=timezone.now()
+    ):
         Topic.objects.bulk_create([Topic(name=name, version=1)], ignore_conflicts=True)
 
 
 def publish_state(name: str, version: int, state: str) -> None:
     topic = Topic(name=name, version=version, state=state)
-    if not Topic.objects.filter(name=name).update(version=version, state=state):
+    if not Topic.objects.filter(name=name).update(
+        version=version, state=state, changed_at=topic.changed_at
+    ):
         topic.save()
     transaction.on_commit(partial(state_published.send, Topic, topic=topic))
 

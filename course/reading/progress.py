@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from course.classroom.models import User
 from course.exercises.models import Draft, Submission
 from course.lab.models import Trial
@@ -28,9 +30,10 @@ class Progress:
 
 def progress_of(user: User | None, lessons: Iterable[Lesson]) -> list[Progress]:
     read = set(SectionRead.objects.filter(reader=user).values_list("lesson_slug", "section_id"))
-    drafted = set(Draft.objects.filter(owner=user).values_list("exercise_id", flat=True))
-    submitted = set(Submission.objects.filter(owner=user).values_list("exercise_id", flat=True))
-    finished = Trial.objects.filter(owner=user, runs__outcome__in=("passed", "failed"))
+    own = Q(owner=user, cohort=user.cohort if user else None)
+    drafted = set(Draft.objects.filter(own).values_list("exercise_id", flat=True))
+    submitted = set(Submission.objects.filter(own).values_list("exercise_id", flat=True))
+    finished = Trial.objects.filter(own, runs__outcome__in=("passed", "failed"))
     ran = set(finished.values_list("lab_id", flat=True))
 
     def of(lesson: Lesson) -> Progress:

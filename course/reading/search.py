@@ -5,12 +5,28 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+import snowballstemmer
+
 from course.markup.lesson import Conversation, Element, Lesson, Notes, Passage, Section, html_of
 from course.markup.sanitise import text_of
 
 MOST_WORDS, MOST_HITS = 8, 30
 BEFORE, AFTER = 80, 180
 HEADING_WEIGHT = 10
+WORD = re.compile(r"\w+")
+# The stemmer knows American spelling only. Both the query and the text go through these first.
+SPELLINGS = [
+    (re.compile(british), american)
+    for british, american in (
+        (r"(?<=\w{3})our", "or"),
+        (r"(?<=\w{3})([iy])s(?=e|ing|ation)", r"\1z"),
+        (r"(?<=\w{2}[bt])re(?=s?$)", "er"),
+        (r"(?<=\w{3})ence(?=s?$)", "ense"),
+        (r"ogue", "og"),
+        (r"dgement", "dgment"),
+        (r"(?<=\w{3})ll(?=ment|ed|ing|s?$)", "l"),
+    )
+]
 FOOTNOTE_MARK = re.compile(r'<sup class="footnote-ref">.*?</sup>')
 
 
@@ -24,18 +40,38 @@ class Hit:
 
 
 def search(query: str, lessons: Iterable[Lesson]) -> list[Hit]:
-    """Sections in which each word of the query starts some word."""
-    words = [rf"\b{word}" for word in re.findall(r"\w+", query[:200])[:MOST_WORDS]]
-    anywhere = re.compile(f"({'|'.join(words)})", re.IGNORECASE)
+    """Sections in which each word of the query starts some word, or shares its stem."""
+    words = WORD.findall(query[:200].lower())[:MOST_WORDS]
     hits = []
     for lesson in lessons if words else ():
         for section, text in _texts(lesson):
-            heading = f"{lesson.title} {section.title}"
-            if all(re.search(word, f"{heading} {text}", re.IGNORECASE) for word in words):
+            found = [_forms(word, f"{lesson.title} {section.title} {text}") for word in words]
+            if all(found):
+                forms = "|".join(sorted(set().union(*found), key=len, reverse=True))
+                anywhere = re.compile(rf"\b({forms})", re.IGNORECASE)
                 score = len(anywhere.findall(text))
                 score += HEADING_WEIGHT * len(anywhere.findall(section.title))
                 hits.append(Hit(lesson, section, score, _excerpt(text, anywhere)))
     return sorted(hits, key=lambda hit: -hit.score)[:MOST_HITS]
+
+
+def _forms(word: str, text: str) -> set[str]:
+    """What to mark in the text for one word of the query."""
+    stem = _stem(word)
+    alike = ((other, other.startswith(word)) for other in _vocabulary(text))
+    return {word if starts else other for other, starts in alike if starts or _stem(other) == stem}
+
+
+@lru_cache(maxsize=1024)
+def _vocabulary(text: str) -> frozenset[str]:
+    return frozenset(WORD.findall(text.lower()))
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    for british, american in SPELLINGS:
+        word = british.sub(american, word)
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def _excerpt(text: str, wanted: re.Pattern[str]) -> list[str]:

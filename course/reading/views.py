@@ -4,7 +4,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from course import config
-from course.catalogue.access import lesson_or_404, open_lessons
+from course.catalogue.access import lesson_or_404, open_lessons, why_not_shown
 from course.catalogue.shelf import course
 from course.classroom.access import SignedInRequest, signed_in
 from course.cockpit.instruments import Instruments
@@ -18,7 +18,7 @@ from course.reading.search import search
 def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     by_slug = open_lessons(request)
     if slug not in by_slug:
-        raise Http404
+        raise why_not_shown(request, slug)
     found, lessons, place = by_slug[slug], list(by_slug.values()), list(by_slug).index(slug)
     context = {
         "lesson": found,

@@ -5,21 +5,22 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.db import transaction
-from django.http import QueryDict
 from django.utils import timezone
 
 from course.errors import BadInputError, unknown
 from course.fields import typed_number
+from course.form_fields import cleaned
 from course.live.topics import publish, publish_state
 from course.markup.lesson import Conversation, Lab, Lesson, Poll
 from course.markup.slides import slide_at, slides_of
 from course.talk import experiments, polls
+from course.talk.forms import CommandForm
 from course.talk.models import Talk
 from course.wall.turns import decisions
 from course.wall.wire import Json
 
 Activity = TypeVar("Activity", Poll, Lab)
-Action = Callable[[Talk, Lesson, QueryDict], None]
+Action = Callable[[Talk, Lesson, CommandForm], None]
 
 OVERLAYS = ("join", "questions", "cockpit", "work")
 NEED_NO_REFETCH = ("dark", "go", "move")
@@ -43,13 +44,13 @@ def announce(talk: Talk) -> None:
 
 
 @transaction.atomic
-def drive(talk: Talk, lesson: Lesson, post: QueryDict) -> Talk:
-    talk, name = Talk.objects.select_for_update().get(id=talk.id), post.get("do", "")
+def drive(talk: Talk, lesson: Lesson, command: CommandForm) -> Talk:
+    talk, name = Talk.objects.select_for_update().get(id=talk.id), cleaned(command)["do"]
     if talk.ended_at:
         raise BadInputError("This talk has ended. Start another from the lesson.")
     if name not in ACTIONS:
         raise BadInputError(unknown("action", name[:40], ACTIONS))
-    ACTIONS[name](talk, lesson, post)
+    ACTIONS[name](talk, lesson, command)
     talk.panels += name not in NEED_NO_REFETCH
     announce(talk)
     if talk.ended_at and talk.is_rehearsal:
@@ -64,15 +65,15 @@ def activity(lesson: Lesson, kind: type[Activity], id: str) -> Activity:
     return found[id]
 
 
-def _go(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
-    if (step := typed_number(post.get("step"))) is None:
+def _go(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
+    if (step := cleaned(command)["step"]) is None:
         raise BadInputError("The step must be a whole number.")
     _arrive(talk, lesson, step)
 
 
-def _move(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
+def _move(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
     """From where the talk is, not where the device thinks it is: it may have been asleep."""
-    by = -1 if post.get("by") == "-1" else 1
+    by = cleaned(command)["by"]
     shown = lesson.conversations.get(talk.subject) if talk.overlay == "cockpit" else None
     if talk.is_dark:
         talk.is_dark = False
@@ -89,13 +90,13 @@ def _arrive(talk: Talk, lesson: Lesson, step: int) -> None:
         talk.clock_from = talk.clock_from or timezone.now()
 
 
-def _darken(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
+def _darken(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
     talk.is_dark = not talk.is_dark
 
 
-def _cover(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
+def _cover(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
     """Asking again for what is up takes it down."""
-    wanted, subject = post.get("overlay", ""), post.get("subject", "")[:100]
+    wanted, subject = cleaned(command)["overlay"], cleaned(command)["subject"][:100]
     if wanted == "cockpit":
         subject, talk.iteration = _in_view(talk, lesson)
     is_up = (wanted, subject) == (talk.overlay, talk.subject)
@@ -115,28 +116,28 @@ def _in_view(talk: Talk, lesson: Lesson) -> tuple[str, int]:
     return conversation.id, max(len(decisions(spoken)), 1)
 
 
-def _hide_question(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
-    id = typed_number(post.get("subject")) or 0
-    talk.questions.filter(id=id).update(is_hidden="hidden" in post)
+def _hide_question(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
+    id = typed_number(cleaned(command)["subject"]) or 0
+    talk.questions.filter(id=id).update(is_hidden=cleaned(command)["hidden"])
     publish(talk.room_topic)
 
 
-def _allow_guests(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
+def _allow_guests(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
     talk.allows_guests = not talk.allows_guests
 
 
-def _restart_clock(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
+def _restart_clock(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
     talk.clock_from = timezone.now()
 
 
-def _end(talk: Talk, lesson: Lesson, post: QueryDict) -> None:
+def _end(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
     talk.ended_at, talk.overlay, talk.is_dark = timezone.now(), "", False
     talk.rounds.update(is_open=False)
 
 
-def _on(kind: type[Activity], action: Callable[[Talk, Activity, QueryDict], None]) -> Action:
-    return lambda talk, lesson, post: action(
-        talk, activity(lesson, kind, post.get("subject", "")), post
+def _on(kind: type[Activity], action: Callable[[Talk, Activity, CommandForm], None]) -> Action:
+    return lambda talk, lesson, command: action(
+        talk, activity(lesson, kind, cleaned(command)["subject"]), command
     )
 
 

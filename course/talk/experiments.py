@@ -5,25 +5,26 @@ from contextlib import suppress
 
 from django.db import transaction
 from django.db.models import Count, Max, QuerySet
-from django.http import QueryDict
 
 from course.agent import loop
 from course.agent.estimate import Estimate, estimate
 from course.agent.models import PERSON, Model
 from course.agent.state import Arm, Setup
-from course.classroom.models import User
+from course.classroom.models import Role, User
 from course.errors import BadInputError
+from course.form_fields import cleaned
 from course.lab import runs
 from course.lab.models import Trial
 from course.live.topics import publish
 from course.markup.lesson import Lab
 from course.metering.offer import models_for, price_of, ready_model, run_caps
+from course.talk.forms import CommandForm
 from course.talk.models import Demonstration, Talk, Way
 
 RECENT_TRIALS = 20
 
 
-def run_pair(talk: Talk, lab: Lab, post: QueryDict) -> None:
+def run_pair(talk: Talk, lab: Lab, command: CommandForm) -> None:
     """Each press takes the next seed, since the same one would give the same run."""
     shown, model = _demonstration(talk, lab), ready_model(talk.presenter)
     seed = lab.seed
@@ -36,20 +37,20 @@ def run_pair(talk: Talk, lab: Lab, post: QueryDict) -> None:
     shown.save()
 
 
-def toggle_recording(talk: Talk, lab: Lab, post: QueryDict) -> None:
+def toggle_recording(talk: Talk, lab: Lab, command: CommandForm) -> None:
     shown = _demonstration(talk, lab)
     shown.shows_recording = not shown.shows_recording
     shown.save()
 
 
-def switch_view(talk: Talk, lab: Lab, post: QueryDict) -> None:
+def switch_view(talk: Talk, lab: Lab, command: CommandForm) -> None:
     shown = _demonstration(talk, lab)
     shown.view, shown.shows_recording = "runs" if shown.view != "runs" else "experiment", False
     shown.save()
 
 
-def begin(talk: Talk, lab: Lab, post: QueryDict) -> None:
-    shown, (way, _, trial) = _demonstration(talk, lab), post.get("way", "").partition(":")
+def begin(talk: Talk, lab: Lab, command: CommandForm) -> None:
+    shown, (way, _, trial) = _demonstration(talk, lab), cleaned(command)["way"].partition(":")
     if shown.way:
         raise BadInputError("The experiment has already been started.")
     if way not in Way.values:
@@ -66,7 +67,7 @@ def begin(talk: Talk, lab: Lab, post: QueryDict) -> None:
     transaction.on_commit(lambda: seat_all(shown, lab, attendees))
 
 
-def stop(talk: Talk, lab: Lab, post: QueryDict) -> None:
+def stop(talk: Talk, lab: Lab, command: CommandForm) -> None:
     """What has finished stays on the slide."""
     shown = _demonstration(talk, lab)
     shown.is_seating = False
@@ -76,9 +77,9 @@ def stop(talk: Talk, lab: Lab, post: QueryDict) -> None:
             runs.cancel(trial)
 
 
-def reset(talk: Talk, lab: Lab, post: QueryDict) -> None:
+def reset(talk: Talk, lab: Lab, command: CommandForm) -> None:
     """Students keep their runs. New seeds follow, since people remember a world."""
-    stop(talk, lab, post)
+    stop(talk, lab, command)
     shown = _demonstration(talk, lab)
     shown.way, shown.first_seed = "", shown.first_seed + shown.seats.all().delete()[0]
     shown.save()
@@ -106,7 +107,9 @@ def seat(shown: Demonstration, lab: Lab, user: User) -> None:
         return  # The model costs money, and they are in no class. Their page says so.
     else:
         setups = _setups_for(shown, lab, number)
-        trial, seed = runs.launch(user, [loop.start(setup) for setup in setups]), setups[0].seed
+        cohort = shown.talk.cohort
+        own = cohort if cohort and user.role_in(cohort) == Role.STUDENT else None
+        trial, seed = runs.launch(user, list(map(loop.start, setups)), cohort=own), setups[0].seed
     shown.seats.create(user=user, number=number + 1, seed=seed, trial=trial)
 
 

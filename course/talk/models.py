@@ -100,7 +100,7 @@ class Round(models.Model):
 
 class Vote(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="votes")
-    voter = models.ForeignKey(User, models.CASCADE)
+    voter = models.ForeignKey(User, models.CASCADE, null=True, help_text="None for a lapsed guest.")
     keys = ExactJSONField()
 
     class Meta:
@@ -109,7 +109,9 @@ class Vote(models.Model):
 
 class Question(models.Model):
     talk = models.ForeignKey(Talk, models.CASCADE, related_name="questions")
-    author = models.ForeignKey(User, models.CASCADE)
+    author = models.ForeignKey(
+        User, models.CASCADE, null=True, help_text="None for a lapsed guest."
+    )
     text = models.TextField()
     is_hidden = models.BooleanField(default=False)
     asked_at = models.DateTimeField(auto_now_add=True)

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.http import QueryDict
 
 from course.classroom.models import User
 from course.errors import BadInputError
-from course.exercises.kinds import wall_to_sort
+from course.exercises.kinds.sort import wall_to_sort
 from course.live.topics import publish
 from course.markup.lesson import Poll
 from course.talk import floods
+from course.talk.forms import BallotForm, CommandForm, HandsForm
 from course.talk.models import Round, Talk, Vote
 from course.wall.parts import ASKED
 from course.wall.wire import Json
@@ -32,38 +32,37 @@ def as_asked(poll: Poll) -> Json:
     return {"title": poll.title, "is_sort": poll.task is not None, "lines": lines}
 
 
-def open_round(talk: Talk, poll: Poll, post: QueryDict) -> None:
+def open_round(talk: Talk, poll: Poll, command: CommandForm) -> None:
     if not talk.rounds.filter(poll_id=poll.id, is_open=True).exists():
         talk.rounds.create(poll_id=poll.id, asked=as_asked(poll))
 
 
-def close(talk: Talk, poll: Poll, post: QueryDict) -> None:
+def close(talk: Talk, poll: Poll, command: CommandForm) -> None:
     talk.rounds.filter(poll_id=poll.id).update(is_open=False)
 
 
-def reveal(talk: Talk, poll: Poll, post: QueryDict) -> None:
+def reveal(talk: Talk, poll: Poll, command: CommandForm) -> None:
     talk.rounds.filter(poll_id=poll.id).update(is_open=False, is_revealed=True)
 
 
-def count_hands(talk: Talk, poll: Poll, post: QueryDict) -> None:
+def count_hands(talk: Talk, poll: Poll, command: CommandForm) -> None:
     """They join the latest round's votes, and replace any hands counted for it before."""
     rounds = talk.rounds.filter(poll_id=poll.id)
     latest = rounds.last() or talk.rounds.create(poll_id=poll.id, asked=as_asked(poll))
-    typed = {key: post.get(f"hands.{key}", "").strip() or "0" for key in _keys(latest.asked)}
-    if not all(count.isdecimal() and len(count) < 5 for count in typed.values()):
+    hands = HandsForm(_keys(latest.asked), command)
+    if not hands.is_valid():
         raise BadInputError("Give each count of hands as a whole number below 10,000.")
-    rounds.filter(id=latest.id).update(hands={k: int(n) for k, n in typed.items() if int(n)})
+    rounds.filter(id=latest.id).update(hands=hands.counts())
 
 
-def cast(talk: Talk, poll_id: str, voter: User, post: QueryDict) -> None:
+def cast(talk: Talk, poll_id: str, voter: User, ballot: BallotForm) -> None:
     """Voting again, while the round is open, changes the vote."""
     floods.limit(voter, "votes", most=10, seconds=10)
     found = talk.rounds.filter(poll_id=poll_id, is_open=True).last()
     if found is None:
         raise BadInputError("This poll is not open, so that vote was not counted.")
-    names = range(len(found.asked["lines"])) if found.asked["is_sort"] else ["choice"]
-    sent = (f"{name}.{post.get(f'line.{name}')}".removeprefix("choice.") for name in names)
-    keys = [key for key in sent if key in _keys(found.asked)]
+    chosen = ballot.keys_for(found.asked["is_sort"])
+    keys = [key for key in _keys(found.asked) if key in chosen]
     if not keys:
         raise BadInputError("Choose an answer, then vote.")
     with transaction.atomic():

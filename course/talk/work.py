@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from course.classroom.anonymity import anonymiser
 from course.classroom.models import User
 from course.errors import BadInputError
+from course.exercises.kinds import KINDS
+from course.exercises.kinds.worksheet import Answers
 from course.exercises.models import Submission
-from course.exercises.worksheet import Answers
 from course.live.topics import publish
 from course.markup.lesson import Exercise, Lesson
 from course.talk import floods
@@ -28,7 +29,7 @@ class Exhibit:
 
 def worksheets(talk: Talk, lesson: Lesson, only: str = "") -> list[Exhibit]:
     """Consent is checked at every showing, so withdrawing it works at once."""
-    ids = [exercise.id for exercise in lesson.all(Exercise) if exercise.kind == "worksheet"]
+    ids = [e.id for e in lesson.all(Exercise) if KINDS[e.kind].can_be_shown_in_class]
     allowed: QuerySet[Submission] = Submission.objects.filter(
         cohort=talk.cohort, exercise_id__in=ids, consent__isnull=False
     ).select_related("owner")

@@ -1,8 +1,9 @@
 """Counting tokens with GPT-4's tokenizer: one yardstick for every transcript."""
 
 import os
+import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,10 +11,25 @@ import tiktoken
 
 Counter = Callable[[str], int]
 
+MOST_REMEMBERED = 20_000
+PIECE = 10_000
+# The tokenizer overflows its stack on an unbroken run of a million spaces, so such a text is
+# counted in pieces.
+LONG_RUN = re.compile(r"\s{1000}")
+_counts: dict[tuple[int, int], int] = {}
 
-@lru_cache(maxsize=4096)
+
 def count_tokens(text: str) -> int:
-    return len(_encoding().encode_ordinary(text))
+    """Counts are remembered by hash, so that a deleted log's text does not stay in memory."""
+    key = (hash(text), len(text))
+    if (count := _counts.get(key)) is None:
+        if len(_counts) >= MOST_REMEMBERED:
+            _counts.clear()
+        pieces = [text]
+        if len(text) > PIECE and LONG_RUN.search(text):
+            pieces = [text[start : start + PIECE] for start in range(0, len(text), PIECE)]
+        count = _counts[key] = sum(len(_encoding().encode_ordinary(piece)) for piece in pieces)
+    return count
 
 
 def litellm_file(name: str) -> Path:

@@ -1,84 +1,137 @@
 // Saves a form as it is typed in. Until the server acknowledges, a copy stays in the browser.
 
 import { csrfToken, post } from "../post.js";
-import { forget, keep, kept } from "./kept.js";
+import { forget, keep, kept, keyOfThisTab, keysFor, rememberForThisTab } from "./kept.js";
 
 const PAUSE_MS = 500;
 const RETRY_MS = 3000;
+const KEPT = "Your words are kept in this browser.";
+// For each status: why the words were not saved, and what to do about it.
 const TROUBLE = {
-  0: "Not saved yet: the server cannot be reached. Your words are kept in this browser.",
-  401: "Not saved: you are signed out. Sign in again; your words are kept in this browser.",
-  403: "Not saved: you are signed out. Sign in again; your words are kept in this browser.",
-  404: "Not saved: this exercise has been closed or removed. Your words are kept in this browser.",
-  409: "This was changed in another tab. Choose a version above.",
-  413: "Not saved: this is over the limit of 2.5 MB. Shorten it.",
-  503: "Not saved yet: the server cannot store it just now. Your words are kept in this browser.",
+  0: ["the server cannot be reached", "Try again once you are back online."],
+  401: ["you are signed out", "Sign in again in another tab, then come back."],
+  403: ["you are signed out", "Sign in again in another tab, then come back."],
+  404: ["this exercise has been closed or removed", "Ask your instructor."],
+  409: ["this was changed in another tab", "Choose a version above."],
+  413: ["this is over the limit of 2.5 MB", "Shorten it."],
+  503: ["the server cannot store it just now", "Try again in a moment."],
 };
 
+async function sendTo(address, fields) {
+  const response = await post(address, fields).catch(() => ({ status: 0 }));
+  const isJson = response.headers?.get("Content-Type")?.includes("json");
+  const answer = isJson ? await response.json().catch(() => null) : null;
+  const status = response.status === 200 && !answer ? 0 : response.status;
+  const [why, remedy] = TROUBLE[status] ?? TROUBLE[0];
+  const trouble = status === 200 ? "" : (answer?.problem ?? `${why}. ${remedy}`);
+  return { ...answer, trouble, isOnServer: status === 200 || Boolean(answer?.rivals) };
+}
+
 export function autosave(form, restore) {
-  const key = `${form.elements.author.value}.${form.dataset.draft}`;
-  const status = form.querySelector("[data-saved]");
-  const rivals = form.parentElement.querySelector("[data-rivals]");
+  const { author, cohort, writer, continues, revision } = form.elements;
+  const sheet = `${author.value}.${form.dataset.draft}`;
+  const key = sheet + writer.value;
+  const [status, refusal, changes] = ["saved", "refusal", "changed"].map((name) => form.querySelector(`[data-${name}]`));
+  const [rivals, omissions] = ["rivals", "omissions"].map((name) => form.parentElement.querySelector(`[data-${name}]`));
   const fields = () => new URLSearchParams(new FormData(form));
+  const isOfThisClass = (other) => [null, cohort.value].includes(kept(other)?.get("cohort"));
+  const unsent = keysFor(sheet).filter(isOfThisClass);
   let timer;
   let edits = 0;
   let acknowledged = 0;
   let saving = Promise.resolve();
+  let isCleared = false;
 
   function show(text, unsaved = false) {
     status.textContent = text;
     status.classList.toggle("unsaved", unsaved);
   }
 
-  async function send() {
-    if (acknowledged === edits) return;
-    const sending = edits;
-    const response = await post(form.dataset.draft, fields()).catch(() => ({ status: 0 }));
-    if (response.status !== 200 && response.status !== 409) {
-      show(TROUBLE[response.status] ?? TROUBLE[0], true);
-      return saveIn(RETRY_MS);
-    }
-    const answer = await response.json();
-    if (answer.rivals) rivals.innerHTML = answer.rivals;
-    else form.elements.revision.value = answer.revision;
-    acknowledged = sending;
-    if (acknowledged === edits) {
-      forget(key);
-      show(TROUBLE[response.status] ?? "Draft saved", !response.ok);
+  function showChanges(hasChanges) {
+    if (changes) changes.hidden = !hasChanges;
+    if (omissions) omissions.hidden = hasChanges;
+  }
+
+  // What other tabs left unsent goes in their names, and the server offers it as another version.
+  async function sendWhatOthersLeft() {
+    while (unsent.length) {
+      const words = kept(unsent[0]);
+      if (words) {
+        words.set("csrfmiddlewaretoken", csrfToken());
+        const answer = await sendTo(form.dataset.draft, words);
+        if (!answer.isOnServer) return saveIn(RETRY_MS);
+        if (answer.rivals) rivals.innerHTML = answer.rivals;
+        if (String(kept(unsent[0])?.get("sequence")) === String(words.get("sequence"))) forget(unsent[0]);
+      }
+      unsent.shift();
     }
   }
 
+  // Resolves to why the words are not the saved draft, or to nothing if they are.
+  async function send(evenIfSaved) {
+    if (acknowledged === edits && !evenIfSaved) return sendWhatOthersLeft();
+    const sending = edits;
+    const answer = await sendTo(form.dataset.draft, fields());
+    if (!answer.isOnServer) {
+      if (acknowledged !== edits) show(`Not saved yet: ${answer.trouble} ${KEPT}`, true);
+      saveIn(RETRY_MS);
+      return answer.trouble;
+    }
+    if (answer.rivals) rivals.innerHTML = answer.rivals;
+    else revision.value = answer.revision;
+    continues.value = ""; // From here on, that writer is only another tab.
+    acknowledged = sending;
+    if (acknowledged === edits) {
+      forget(key);
+      show(answer.trouble ? `Kept as another version: ${answer.trouble}` : "Draft saved", Boolean(answer.trouble));
+      showChanges(answer.changed ?? true);
+    }
+    await sendWhatOthersLeft();
+    return answer.trouble;
+  }
+
   // One request at a time, so that an older text can never arrive after a newer one.
-  const save = () => (saving = saving.then(send).catch(() => saveIn(RETRY_MS)));
+  const save = (evenIfSaved = false) => (saving = saving.then(() => send(evenIfSaved)));
 
   function saveIn(delay) {
     clearTimeout(timer);
-    timer = setTimeout(save, delay);
+    timer = setTimeout(() => save(), delay);
   }
 
   function changed() {
     edits += 1;
-    keep(key, fields());
+    const words = fields();
+    words.set("sequence", edits);
+    keep(key, words);
+    rememberForThisTab(sheet, key);
+    refusal.hidden = true;
+    showChanges(true);
     show("Saving…");
     saveIn(PAUSE_MS);
   }
 
   form.addEventListener("input", changed);
-  document.addEventListener("visibilitychange", save);
+  document.addEventListener("visibilitychange", () => save());
+  // Saving first shows whether the submission would get through, while this page can still say so.
   form.addEventListener("submit", async (event) => {
     form.elements.csrfmiddlewaretoken.value = csrfToken();
-    if (acknowledged === edits) return;
+    if (isCleared) return (isCleared = false);
     event.preventDefault();
-    await save();
-    if (acknowledged === edits) setTimeout(() => form.requestSubmit(event.submitter));
+    const trouble = await save(true);
+    refusal.hidden = !trouble;
+    refusal.textContent = trouble ? `Not handed in: ${trouble}` : "";
+    isCleared = !trouble;
+    if (isCleared) setTimeout(() => form.requestSubmit(event.submitter));
   });
   form.querySelector("[data-without-script]").remove();
 
-  const unsent = kept(key);
-  if (unsent) {
-    // As the page that wrote them, so that the server can tell them from a rival version.
-    for (const name of ["writer", "revision"]) form.elements[name].value = unsent.get(name);
-    restore(unsent);
+  const own = unsent.find((other) => other === keyOfThisTab(sheet)) ?? unsent[0];
+  if (own) {
+    const words = kept(own);
+    unsent.splice(unsent.indexOf(own), 1);
+    [continues.value, revision.value] = [words.get("writer"), words.get("revision")];
+    restore(words);
+    forget(own);
     changed();
   }
 }

@@ -36,7 +36,7 @@ document.addEventListener("keydown", (event) => {
     if (key === "Enter" && modified) form.requestSubmit();
     return;
   }
-  const action = /^\d$/.test(key) ? () => digit(Number(key)) : KEYS[key];
+  const action = /^\d$/.test(key) ? () => digit(Number(key)) : (KEYS[key] ?? KEYS[key.toLowerCase()]);
   if (!action || modified || (key === "Enter" && target.matches("a, button, summary"))) return;
   event.preventDefault();
   action();

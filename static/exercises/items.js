@@ -14,6 +14,14 @@ function button(text, label, onClick) {
   return made;
 }
 
+export const shortened = (text) => (text.length > 80 ? `${text.slice(0, 79)}…` : text);
+
+// An item is as tall as its text.
+function fit(input) {
+  input.style.height = "auto";
+  input.style.height = `${input.scrollHeight + input.offsetHeight - input.clientHeight}px`;
+}
+
 export class Columns {
   constructor(form) {
     this.form = form;
@@ -23,10 +31,14 @@ export class Columns {
       this.lists[name] = column.querySelector("ol");
       column.append(button(`Add an ${name} item`, "", () => this.add(name)));
     }
+    this.removed = [];
+    this.undoButton = Object.assign(button("", "", () => this.undo()), { hidden: true, className: "link undo" });
+    form.querySelector(".loads").after(this.undoButton);
+    window.addEventListener("resize", () => this.label());
   }
 
   inputs(name) {
-    return [...this.lists[name].querySelectorAll("input")];
+    return [...this.lists[name].querySelectorAll("textarea")];
   }
 
   fill(name, values) {
@@ -43,7 +55,8 @@ export class Columns {
 
   row(value) {
     const row = document.createElement("li");
-    const input = Object.assign(document.createElement("input"), { value });
+    const input = Object.assign(document.createElement("textarea"), { value, rows: 1 });
+    input.addEventListener("input", () => fit(input));
     input.addEventListener("keydown", (event) => this.press(event, row));
     const buttons = ACTIONS.map(({ name, symbol, label }) =>
       button(symbol, label, ({ currentTarget }) => this.act(name, row, currentTarget)),
@@ -71,9 +84,16 @@ export class Columns {
     }
     if (action === "remove") {
       focused = (row.nextSibling ?? row.previousSibling)?.firstChild ?? list.nextElementSibling;
+      if (row.firstChild.value) this.removed.push({ row, list, place: [...list.children].indexOf(row) });
       row.remove();
     }
     this.changed(focused);
+  }
+
+  undo() {
+    const { row, list, place } = this.removed.pop();
+    list.insertBefore(row, list.children[place] ?? null);
+    this.changed(row.firstChild);
   }
 
   label() {
@@ -81,8 +101,12 @@ export class Columns {
       this.inputs(name).forEach((input, index) => {
         input.name = name;
         input.ariaLabel = `${name[0].toUpperCase()}${name.slice(1)} item ${index + 1}`;
+        fit(input);
       });
     }
+    const last = this.removed.at(-1)?.row.firstChild.value;
+    this.undoButton.hidden = !last;
+    this.undoButton.textContent = last ? `Undo: put back “${shortened(last)}”` : "";
   }
 
   changed(focused) {

@@ -1,5 +1,6 @@
 // Words the server has not yet acknowledged, kept in this browser. Storage may be off or full, and
-// then saving to the server must still go on.
+// then saving to the server must still go on. Each page has its own key, so tabs never overwrite
+// each other.
 
 const PREFIX = "leanwall.draft.";
 
@@ -19,7 +20,14 @@ export function kept(key) {
   return stored ? new URLSearchParams(stored) : null;
 }
 
-const storedKeys = () => quietly(() => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) ?? [];
+export function keysFor(sheet) {
+  const stored = quietly(() => Object.keys(localStorage)) ?? [];
+  return stored.filter((key) => key.startsWith(PREFIX + sheet)).map((key) => key.slice(PREFIX.length));
+}
 
-export const hasUnsavedDrafts = () => storedKeys().length > 0;
-export const forgetDrafts = () => storedKeys().forEach((key) => localStorage.removeItem(key));
+export const hasUnsavedDrafts = () => keysFor("").length > 0;
+export const forgetDrafts = () => keysFor("").forEach(forget);
+
+// A tab remembers its key across a reload, so that it gets its own words back and not another tab's.
+export const rememberForThisTab = (sheet, key) => quietly(() => sessionStorage.setItem(PREFIX + sheet, key));
+export const keyOfThisTab = (sheet) => quietly(() => sessionStorage.getItem(PREFIX + sheet));

@@ -1,6 +1,6 @@
 // The worksheet: (d) offers the items of (b), and (g) follows them both until it is edited.
 
-import { Columns } from "./items.js";
+import { Columns, shortened } from "./items.js";
 
 // Returns a function that puts saved columns back.
 export function enhanceWorksheet(form) {
@@ -19,7 +19,7 @@ export function enhanceWorksheet(form) {
   function offerItems() {
     const options = columns
       .inputs("intrinsic")
-      .map((input, index) => new Option(input.value, index, false, input === chosen))
+      .map((input, index) => new Option(shortened(input.value), index, false, input === chosen))
       .filter((option) => option.text);
     heaviest.replaceChildren(new Option("Choose one", ""), ...options);
   }

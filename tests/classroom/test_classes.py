@@ -8,6 +8,7 @@ from django.utils import timezone
 from course.catalogue.models import Release
 from course.classroom.models import Cohort, Member, User
 from tests.support.classes import hand_in, person
+from tests.support.runs import work_off_the_queue
 
 ROSTER = "name,email\nÅse Eksempel,ase@example.edu\nPat O'Sample,PAT@example.edu"
 
@@ -97,6 +98,7 @@ def test_mail_is_used_if_configured(room, settings, mailoutbox, configured):
     settings.MAIL_URL, settings.PUBLIC_URL = "smtp://unused" * configured, "http://site.example"
     import_roster(room)
     room.assistant.post("/classes/a/invitations/")
+    work_off_the_queue()
     for _ in range(2):
         Client().post("/accounts/forgotten/", {"email": "pat@example.edu"})
     sent = [

@@ -48,16 +48,20 @@ def test_a_hall_behind_one_address_can_all_sign_up():
     assert {sign_up(Client(), f"student{n}").status_code for n in range(25)} == {302}
 
 
-def test_guessing_locks_one_account_and_no_other(client):
-    for name in ("pat", "sam"):
-        sign_up(Client(), name)
+def test_guessing_slows_the_guesser_and_shuts_out_nobody_else(client):
+    sign_up(own_browser := Client(), "pat")
+    sign_up(Client(), "sam")
+    own_browser.post("/accounts/logout/")
     for _ in range(11):
         client.post("/accounts/login/", {"login": "pat", "password": "wrong"})
-    tried = (
-        Client().post("/accounts/login/", {"login": name, "password": PASSWORD})
-        for name in ("pat", "sam")
+    tries = (
+        (client, "pat"),
+        (own_browser, "pat"),
+        (Client(REMOTE_ADDR="127.0.0.2"), "pat"),
+        (Client(), "sam"),
     )
-    assert [response.status_code for response in tried] == [200, 302]
+    tried = (who.post("/accounts/login/", {"login": n, "password": PASSWORD}) for who, n in tries)
+    assert [response.status_code for response in tried] == [200, 302, 302, 302]
 
 
 def test_the_owner_can_set_a_password(client):

@@ -4,13 +4,9 @@ import pytest
 
 from course.classroom.clock import moment
 from course.exercises.models import Assignment, Draft, Submission
-from tests.support.classes import hand_in
+from tests.support.classes import arrange, hand_in
 
 QUEUE = "/classes/a/exercises/explain/"
-
-
-def arrange(room, **fields):
-    return room.instructor.post(f"{QUEUE}arrange/", fields, follow=True)
 
 
 def standing_of_pat(room):

@@ -37,3 +37,12 @@ def test_erasing_spares_their_work_in_another_class(room):
     hand_in(room.student, text="For B")
     room.instructor.post(f"/classes/a/people/{room.student.place.id}/erase/")
     assert Submission.objects.get().answers["text"] == "For B"
+
+
+def test_a_download_is_one_click_from_any_page_and_reads_as_it_was_written(room):
+    hand_in(room.student, text="Blåbær & <syltetøy>")
+    assert 'href="/my-work/"' in room.student.get("/lab/").text
+    assert "Explain</a>, version 1" in room.student.get("/my-work/").text
+    for address in ("/my-work.txt", "/my-work.json"):
+        assert "Blåbær & <syltetøy>" in room.student.get(address).text
+    assert room.student.get("/my-work.json").json()["classes"][0]["email"] == "pat@example.edu"

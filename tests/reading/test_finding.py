@@ -1,3 +1,5 @@
+import pytest
+
 from course.catalogue.models import Release
 from course.catalogue.shelf import Shelf
 from course.reading.models import SectionRead
@@ -44,3 +46,21 @@ def test_a_lesson_follows_the_files_that_it_uses(course_folder):
         (course_folder / "code.py").write_text(code)
         editions.add(shelf.course().editions["a"])
     assert (shelf.course().problems, len(editions)) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("written", "sought"),
+    [
+        ("policy", "policies"),
+        ("walls", "wall"),
+        ("behaviour", "behaviors"),
+        ("summarized", "summarise"),
+        ("judgment", "judgement"),
+        ("laborer", "labourers"),
+        ("enrolment", "enrollments"),
+        ("center", "centres"),
+    ],
+)
+def test_search_finds_plurals_and_both_spellings(db, client, course_folder, written, sought):
+    (course_folder / "a.md").write_text(f"# A\n\nOf {written} here.")
+    assert f"<mark>{written[:4]}" in client.get("/search/", {"q": sought}).text

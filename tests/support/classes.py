@@ -4,8 +4,13 @@ from types import SimpleNamespace
 
 from django.test import Client
 
+from course.catalogue.shelf import course
 from course.classroom.models import Cohort, Member, User
+from course.exercises.kinds.sort import wall_to_sort
 from course.exercises.models import Submission
+from course.exercises.standing import own_standings
+from course.exercises.work import assignment_of
+from course.markup.lesson import Exercise
 
 LESSON = """# Everything
 
@@ -87,3 +92,19 @@ def mark(grader, submission, cause=2, brief=2, query="", **more):
     marks = {"mark.It names the cause.": cause, "mark.It is brief.": brief}
     fields = {name: level for name, level in marks.items() if level is not None}
     return grader.post(f"/classes/a/grade/{submission.id}/{query}", fields | more)
+
+
+def arrange(room, exercise="explain", **fields):
+    return room.instructor.post(f"/classes/a/exercises/{exercise}/arrange/", fields, follow=True)
+
+
+def standing_of(who, exercise="explain"):
+    user = User.objects.get(id=who.user.id)
+    return own_standings(user, user.cohort, exercise)[exercise]
+
+
+def sort_marks(cohort):
+    """The right marks for that class's world."""
+    (sort,) = (e for e in course().lessons["all"].all(Exercise) if e.id == "sort")
+    parts = wall_to_sort(sort, assignment_of(cohort, "sort"))
+    return {f"part-{part.number}": part.load for part in parts if part.asked}

@@ -43,7 +43,11 @@ def venue_that(state, *, accessible):
 
 def work_off_the_queue():
     """What the worker does, in this process."""
-    while job := Job.objects.filter(name__in=("run", "replay")).order_by("priority", "id").first():
+    while (
+        job := Job.objects.exclude(name__in=("think", "pull-model"))
+        .order_by("priority", "id")
+        .first()
+    ):
         import_string(settings.JOBS[job.name])(job.subject)
         job.delete()
 

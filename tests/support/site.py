@@ -97,13 +97,13 @@ class Site:
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
-    def owner_link(self):
-        return self.url + self.run("sign-in")["path"]
+    def owner_link(self, *user):
+        return self.url + self.run("sign-in", *user)["path"]
 
-    def client(self):
-        """Signed in as the owner, and passing the CSRF check."""
+    def client(self, *user):
+        """Signed in, as the owner unless someone is named, and passing the CSRF check."""
         client = httpx.Client(base_url=self.url, follow_redirects=True, timeout=30)
-        client.get(self.owner_link())
+        client.get(self.owner_link(*user))
         client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
         return client
 

@@ -32,8 +32,7 @@ def classes(request: SignedInRequest) -> HttpResponse:
     if chosen := post.get("choose"):
         user.memberships.filter(cohort__slug=chosen).update(chosen_at=timezone.now())
         return redirect("classes")
-    may_create = user.is_staff or any(place.role == Role.INSTRUCTOR for place in user.places)
-    form = ClassForm(post if "name" in post else None) if may_create else None
+    form = ClassForm(post if "name" in post else None) if user.is_instructor else None
     if form and form.is_valid():
         cohort = form.save()
         Member.objects.create(cohort=cohort, user=user, role=Role.INSTRUCTOR)
@@ -70,8 +69,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if cohort is None:
         return render(request, "classroom/no_way_in.html", status=404)
     if user and request.method == "POST":
+        before = user.cohort
         enrolment.join(user, cohort, request.POST.get("claims_to_be", "").strip())
-        messages.success(request, f"You are in {cohort}.")
+        _welcome(request, cohort, before)
         return redirect("home")
     has_roster = cohort.students.filter(user=None).exists()
     return render(request, "classroom/join.html", {"cohort": cohort, "has_roster": has_roster})
@@ -83,9 +83,18 @@ def claim(request: HttpRequest, invitation: str) -> HttpResponse:
         return render(request, "classroom/no_way_in.html", status=404)
     if user and request.method == "POST":
         try:
+            before = user.cohort if place.role == Role.STUDENT else None
             enrolment.claim(user, place)
-            messages.success(request, f"You are in {place.cohort}.")
+            _welcome(request, place.cohort, before)
         except BadInputError as error:
             messages.error(request, str(error))
         return redirect("home")
     return render(request, "classroom/join.html", {"cohort": place.cohort, "place": place})
+
+
+def _welcome(request: HttpRequest, cohort: Cohort, before: Cohort | None) -> None:
+    if before and before != cohort:
+        moved = f"Your work now goes to {cohort}. What you did for {before} stays there"
+        messages.warning(request, f"{moved}, and you can switch back under Classes.")
+    else:
+        messages.success(request, f"You are in {cohort}.")

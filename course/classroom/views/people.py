@@ -1,7 +1,5 @@
 """A class's people: the roster, invitations, claims and sign-in links."""
 
-from dataclasses import asdict
-
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
@@ -11,12 +9,15 @@ from django.views.decorators.http import require_POST
 from course.classroom import enrolment, links, mail
 from course.classroom.access import ClassRequest, class_instructor, class_staff
 from course.classroom.addresses import site_address
-from course.classroom.models import STAFF, Role
+from course.classroom.models import STAFF, Role, RosterPreview
+from course.classroom.people_forms import MergeForm, RosterForm
 from course.downloads import csv_download
-from course.errors import BadInputError, LeanwallError
+from course.errors import BadInputError
 from course.fields import typed_number
+from course.form_fields import cleaned
 from course.rosters.students import Student, read_roster
 from course.rosters.tables import LARGEST
+from course.wording import counted
 
 
 @class_staff
@@ -26,6 +27,7 @@ def people(request: ClassRequest) -> HttpResponse:
         "students": students,
         "claims": [(m, enrolment.claimed_place(m, students)) for m in students if m.claims_to_be],
         "unclaimed": sum(member.user_id is None for member in students),
+        "merge": MergeForm(students),
         "staff": request.cohort.members.filter(role__in=STAFF).select_related("user"),
         "site": site_address(request),
         "has_mail": mail.is_configured(),
@@ -35,26 +37,37 @@ def people(request: ClassRequest) -> HttpResponse:
 
 @class_instructor
 def roster(request: ClassRequest) -> HttpResponse:
-    """What is imported is exactly what was previewed: it waits in the session."""
-    cohort, key = request.cohort, f"roster.{request.cohort.id}"
-    upload, pasted = request.FILES.get("file"), request.POST.get("text", "")
-    context: dict[str, object] = {"text": pasted}
+    """What is imported is exactly what was previewed on that page."""
+    cohort, form = request.cohort, RosterForm(request.POST, request.FILES)
+    given = cleaned(form)
+    context: dict[str, object] = {"text": given["text"]}
     try:
-        if "confirm" in request.POST:
-            students = [Student(**values) for values in request.session.pop(key, ())]
-            done = enrolment.import_roster(cohort, students)
+        if given["confirm"]:
+            done = enrolment.import_roster(cohort, _take_preview(request, given["preview"]))
             messages.success(request, f"{len(done.added)} added, {len(done.updated)} updated.")
             return redirect("people", cohort.slug)
         if request.method == "POST":
-            found = read_roster(upload.read(LARGEST + 1) if upload else pasted.encode())
-            context |= {
-                "roster": found,
-                "changes": enrolment.compare_roster(cohort, found.students),
-            }
-            request.session[key] = [asdict(student) for student in found.students]
+            found = read_roster(form.content(LARGEST))
+            changes = enrolment.compare_roster(cohort, found.students)
+            students = [vars(student) for student in found.students]
+            preview = RosterPreview.objects.create(
+                cohort=cohort, shown_to=request.user, students=students
+            )
+            context |= {"roster": found, "changes": changes, "preview": preview}
     except BadInputError as error:
         context["error"] = f"{error} Nothing was imported."
     return render(request, "classroom/roster.html", context)
+
+
+def _take_preview(request: ClassRequest, id: str) -> list[Student]:
+    """With no id, it is this person's latest."""
+    own = RosterPreview.objects.filter(cohort=request.cohort, shown_to=request.user)
+    ids = own.order_by("-made_at").values_list("id", flat=True)
+    chosen = own.filter(id__in=[each for each in ids if id in ("", str(each))][:1])
+    preview = chosen.first()
+    if preview is None or not chosen.delete()[0]:
+        raise BadInputError("That preview was already imported, or has expired. Preview it again.")
+    return [Student(**values) for values in preview.students]
 
 
 @class_staff
@@ -66,11 +79,12 @@ def invitations(request: ClassRequest) -> HttpResponse:
         rows = ([p.name, p.email, p.login, site + p.invitation_path] for p in places)
         header = ["name", "email", "login", "link"]
         return csv_download(f"{request.cohort.slug}-links.csv", [header, *rows])
-    try:
-        sent = mail.send_invitations(places.exclude(email="")) if mail.is_configured() else 0
-        messages.success(request, f"{sent} sent.")
-    except LeanwallError as error:
-        messages.error(request, str(error))
+    if not mail.is_configured():
+        messages.error(request, "This site sends no mail. Download the links instead.")
+    elif queued := mail.queue_invitations(request.cohort):
+        messages.success(request, f"{counted(queued, 'mail')} queued. The list shows each result.")
+    else:
+        messages.success(request, "Everyone with an address has been mailed already.")
     return redirect("people", request.cohort.slug)
 
 
@@ -96,6 +110,22 @@ def settle_claim(request: ClassRequest, id: int) -> HttpResponse:
             enrolment.claim(claimant.user, place)
         else:
             students.filter(id=id).update(claims_to_be="")
+    except BadInputError as error:
+        messages.error(request, str(error))
+    return redirect("people", request.cohort.slug)
+
+
+@require_POST
+@class_staff
+def merge(request: ClassRequest) -> HttpResponse:
+    """Give a student who joined by code their place on the roster."""
+    form = MergeForm(list(request.cohort.students), request.POST)
+    try:
+        if not form.is_valid():
+            raise BadInputError("Choose a student who joined by code, and an unclaimed place.")
+        joined, place = form.cleaned_data["joined"], form.cleaned_data["place"]
+        enrolment.claim(joined.user, place)
+        messages.success(request, f"{joined} is now {place} on the roster, with all their work.")
     except BadInputError as error:
         messages.error(request, str(error))
     return redirect("people", request.cohort.slug)

@@ -13,57 +13,75 @@ from django.views.decorators.http import require_POST
 
 from course.catalogue.access import activity_or_404
 from course.classroom.access import SignedInRequest, learner, owner_only, signed_in
-from course.classroom.models import STAFF, User
+from course.classroom.models import STAFF, Cohort, User
 from course.errors import BadInputError
-from course.exercises import grading, kinds, work
+from course.exercises import grading, held, work
+from course.exercises.forms import GradeForm, SheetForm
+from course.exercises.kinds import KINDS, as_lines, is_blank
 from course.exercises.models import Submission
 from course.exercises.scoring import LEVELS
-from course.exercises.sheet import Sheet, hold
+from course.exercises.sheet import Sheet, differs, refuse
 from course.exercises.standing import own_standings
-from course.fields import typed_number
+from course.form_fields import cleaned, first_error
 from course.markup.lesson import Exercise, Lesson
+
+IN_CONFLICT = "This was changed in another tab. Choose a version above, then submit."
 
 
 @require_POST
 def autosave(request: HttpRequest, exercise_id: str) -> HttpResponse:
-    author = _author(request)
-    if author is None:
+    form = SheetForm(request.POST)
+    if (author := _author(request, form)) is None:
         return JsonResponse({}, status=401)
     _, exercise = activity_or_404(request, Exercise, exercise_id)
-    draft, accepted = work.save(author, exercise.id, _edit(request, exercise))
+    cohort = form.cohort_of(author)
+    try:
+        draft, accepted = work.save(
+            author, cohort, exercise.id, _edit(request, form, exercise, cohort)
+        )
+    except BadInputError as error:
+        return JsonResponse({"problem": str(error)}, status=422)
     if accepted:
-        return JsonResponse({"revision": draft.revision})
-    rivals = render_to_string("exercises/_rivals.html", {"sheet": Sheet(exercise, author)}, request)
-    return JsonResponse({"rivals": rivals}, status=409)
+        own = Submission.objects.filter(owner=author, cohort=cohort, exercise_id=exercise.id)
+        changes = {"changed": differs(draft, newest)} if (newest := own.first()) else {}
+        return JsonResponse({"revision": draft.revision, **changes})
+    context = {"sheet": Sheet(exercise, author, cohort)}
+    return JsonResponse(
+        {"rivals": render_to_string("exercises/_rivals.html", context, request)}, status=409
+    )
 
 
 @require_POST
 def send(request: HttpRequest, exercise_id: str) -> HttpResponse:
     """The form's own buttons. The draft is saved first, whatever else happens."""
     lesson, exercise = activity_or_404(request, Exercise, exercise_id)
-    author, edit, back = _author(request), _edit(request, exercise), address_of(lesson, exercise)
-    if author is None:
-        hold(request, request.POST.get("author", "")[:20], exercise.id, edit)
-        messages.error(request, "Your sign-in has expired. Sign in again: your answers are kept.")
-        return redirect_to_login(back)
-    _, accepted = work.save(author, exercise.id, edit)
-    if not accepted or "submit" not in request.POST:
+    form, back = SheetForm(request.POST), address_of(lesson, exercise)
+    if (author := _author(request, form)) is None:
+        return _hold_until_signed_in(request, form, exercise, back)
+    cohort = form.cohort_of(author)
+    edit = _edit(request, form, exercise, cohort)
+    _, accepted = work.save(author, cohort, exercise.id, edit)
+    if not cleaned(form)["submit"]:
         return redirect(back)
     try:
-        if kinds.is_blank(edit.answers):
+        if not accepted:
+            raise BadInputError(IN_CONFLICT)
+        if is_blank(edit.answers):
             raise BadInputError(f"The {exercise.kind} is empty. Fill in something, then submit.")
-        work.submit(author, author.cohort, lesson, exercise)
+        submission = work.submit(author, cohort, lesson, exercise)
     except BadInputError as error:
-        messages.error(request, str(error))
-        return redirect(back)
-    return redirect(f"{back}-receipt")
+        refuse(request, exercise, str(error))
+        return redirect(f"{back}-submit")
+    # The lesson now shows another class's sheet, so the receipt is shown by itself.
+    return redirect(f"{back}-receipt" if cohort == author.cohort else submission)
 
 
 @require_POST
 @signed_in
 def settle(request: SignedInRequest, exercise_id: str) -> HttpResponse:
     lesson, exercise = activity_or_404(request, Exercise, exercise_id)
-    work.settle(request.user, exercise.id, request.POST.get("keep", ""))
+    form = SheetForm(request.POST)
+    work.settle(request.user, form.cohort_of(request.user), exercise.id, cleaned(form)["keep"])
     return redirect(address_of(lesson, exercise))
 
 
@@ -75,17 +93,20 @@ def submission(request: SignedInRequest, id: UUID) -> HttpResponse:
     if found.owner != user and not is_staff:
         raise Http404
     standing = own_standings(found.owner, found.cohort, found.exercise_id)[found.exercise_id]
-    marks_own = found.owner == user and found.cohort is None and found == standing.submission
+    is_own_newest = found.owner == user and found == standing.submission
+    marks_own = is_own_newest and found.cohort is None and not KINDS[found.kind].marks_itself
     if request.method == "POST":
         if not marks_own:
             raise PermissionDenied
-        grading.record(found, user, standing.prompt["rubric"], request.POST)
+        grading.record(found, user, GradeForm(standing.prompt["rubric"], request.POST))
         return redirect(found)
+    if is_own_newest:
+        standing.note_view()
     context = {
         "submission": found,
         "standing": standing,
-        "is_late": standing.is_after_deadline(found.drafted_at or found.submitted_at),
-        "marks_own": marks_own and found.prompt["kind"] not in kinds.SELF_MARKING,
+        "is_late": standing.was_late(found),
+        "marks_own": marks_own,
         "criteria": list(zip(standing.prompt["rubric"], standing.levels, strict=True)),
         "levels": LEVELS,
     }
@@ -94,7 +115,7 @@ def submission(request: SignedInRequest, id: UUID) -> HttpResponse:
 
 @owner_only
 def outside_any_class(request: SignedInRequest) -> HttpResponse:
-    found = Submission.objects.filter(cohort=None).select_related("owner")
+    found = Submission.objects.filter(cohort=None).select_related("owner").defer("answers")
     latest = {(s.exercise_id, s.owner_id): s for s in found.order_by("exercise_id", "version")}
     return render(request, "exercises/submissions.html", {"submissions": list(latest.values())})
 
@@ -103,14 +124,35 @@ def address_of(lesson: Lesson, exercise: Exercise) -> str:
     return f"{reverse('lesson', args=[lesson.slug])}#{exercise.id}"
 
 
-def _author(request: HttpRequest) -> User | None:
+def _author(request: HttpRequest, form: SheetForm) -> User | None:
     """On a shared computer, a page left open must not write into the next person's account."""
     user = learner(request)
-    return user if user and request.POST.get("author") == str(user.id) else None
+    return user if user and cleaned(form)["author"] == user.id else None
 
 
-def _edit(request: HttpRequest, exercise: Exercise) -> work.Edit:
-    based_on = typed_number(request.POST.get("revision")) or 0
-    writer = "".join(filter(str.isalnum, request.POST.get("writer", "")))[:40] or "unnamed"
-    answers = kinds.read_answers(exercise, request.POST)
-    return work.Edit(answers, based_on, writer)
+def _edit(
+    request: HttpRequest, form: SheetForm, exercise: Exercise, cohort: Cohort | None
+) -> work.Edit:
+    answer = KINDS[exercise.kind].form(
+        exercise, work.assignment_of(cohort, exercise.id), request.POST
+    )
+    if not answer.is_valid():
+        raise BadInputError(first_error(answer.errors))
+    page = cleaned(form)
+    return work.Edit(answer.answers(), page["revision"], page["writer"], page["continues"][:40])
+
+
+def _hold_until_signed_in(
+    request: HttpRequest, form: SheetForm, exercise: Exercise, back: str
+) -> HttpResponse:
+    author = User.objects.filter(id=cleaned(form)["author"]).first()
+    cohort = form.cohort_of(author) if author else None
+    edit, response = _edit(request, form, exercise, cohort), redirect_to_login(back)
+    if author and held.hold(request, response, author, cohort, exercise.id, edit):
+        messages.error(
+            request, "Not handed in: you are signed out. Sign in; your answers are kept."
+        )
+        return response
+    # They cannot be kept here, so they are handed back. A sort's lines could give its world away.
+    words = [] if KINDS[exercise.kind].marks_itself else ["\n".join(as_lines(edit.answers))]
+    return render(request, "home/stale_form.html", {"words": words}, status=403)

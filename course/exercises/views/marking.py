@@ -9,23 +9,25 @@ from django.urls import reverse
 
 from course.classroom.access import ClassRequest, class_staff
 from course.exercises import grading
+from course.exercises.forms import GradeForm
 from course.exercises.models import Grade, StockComment, Submission
 from course.exercises.scoring import LEVELS, levels_for, rubric_score
-from course.exercises.standing import Standing
-from course.exercises.views.teaching import assignment_for, column_or_404
+from course.exercises.status import Standing
+from course.exercises.views.teaching import column_or_404, saved_assignment
+from course.wording import counted
 
 
 @class_staff
 def grade(request: ClassRequest, id: UUID) -> HttpResponse:
-    cohort, post = request.cohort, request.POST
+    cohort = request.cohort
     submission = get_object_or_404(Submission, id=id, cohort=cohort)
     column = column_or_404(request, submission.exercise_id)
-    standing = next((s for s in column if s.member.user_id == submission.owner_id), None)
+    standing = next((s for s in column.standings if s.member.user_id == submission.owner_id), None)
     if standing is None:
         raise Http404
     rubric = standing.prompt["rubric"]
     pile = grading.Pile.asked_for(request.GET, cohort, request.user, len(rubric))
-    following = pile.after(column, standing)
+    following = pile.after(column.standings, standing)
     queue = reverse("queue", args=[cohort.slug, submission.exercise_id])
     onward = reverse("grade", args=[cohort.slug, following.id]) if following else queue
     onward += f"?{request.GET.urlencode()}" if request.GET else ""
@@ -33,18 +35,16 @@ def grade(request: ClassRequest, id: UUID) -> HttpResponse:
     # A resubmission starts from the earlier grade. An overtaken page keeps what its grader typed.
     shown, overtaken = standing.grades.get(submission.id) or standing.last_grade, False
     if request.method == "POST":
+        form = GradeForm(rubric, request.POST)
         try:
-            made = grading.record(submission, request.user, rubric, post)
+            made = grading.record(submission, request.user, form)
         except grading.OvertakenError:
-            marks = grading.marks_from(post, rubric, shown)
-            shown = Grade(marks=marks, comment=post.get("comment", ""), flagged="flagged" in post)
-            overtaken = True
+            shown, overtaken = form.grade(before=shown), True
         else:
-            if "stock" in post and made.comment.strip():
-                stock = assignment_for(request, submission.exercise_id).comments
-                stock.get_or_create(text=made.comment.strip())
+            if form.cleaned_data["stock"] and made.comment.strip():
+                saved_assignment(request, column).comments.get_or_create(text=made.comment.strip())
             if following is None:
-                messages.success(request, "That was the last one waiting.")
+                messages.success(request, _what_is_left(request, column.id))
             return redirect(onward)
 
     criteria = list(zip(rubric, levels_for(rubric, shown.marks if shown else {}), strict=True))
@@ -55,7 +55,7 @@ def grade(request: ClassRequest, id: UUID) -> HttpResponse:
         "overtaken": overtaken,
         "criteria": criteria if pile.criterion is None else [criteria[pile.criterion]],
         "levels": LEVELS,
-        "waiting": len(pile.waiting(column)),
+        "waiting": len(pile.waiting(column.standings)),
         "onward": onward,
         "stock": StockComment.objects.filter(assignment=standing.assignment.id),
         **_history(standing, submission),
@@ -63,9 +63,19 @@ def grade(request: ClassRequest, id: UUID) -> HttpResponse:
     return render(request, "exercises/grade.html", context, status=409 if overtaken else 200)
 
 
+def _what_is_left(request: ClassRequest, exercise_id: str) -> str:
+    """A grader's own pile can be empty while other work, or other criteria, still wait."""
+    waiting = sum(s.awaits_grading for s in column_or_404(request, exercise_id).standings)
+    if waiting:
+        return f"Saved. The class still has {counted(waiting, 'submission')} to grade in full."
+    return "That was the last one waiting."
+
+
 def _history(standing: Standing, submission: Submission) -> dict[str, object]:
     grades = Grade.objects.filter(submission__in=standing.versions, is_own=False)
-    history = list(grades.select_related("grader", "submission").reverse())
+    history = list(
+        grades.select_related("grader", "submission").defer("submission__answers").reverse()
+    )
     earlier = next(
         (g.submission for g in history if g.submission.version < submission.version), None
     )

@@ -7,16 +7,21 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import urlencode
 
 from course.catalogue.access import open_lessons
 from course.classroom.access import learner
 from course.cockpit.access import transcript_or_404
 from course.cockpit.instruments import Instruments
 from course.exercises import work
+from course.exercises.forms import SendToWorksheetForm
+from course.exercises.kinds.sort import MarksForm
+from course.exercises.kinds.worksheet import Answers
 from course.exercises.sheet import Sheet
 from course.exercises.views.doing import address_of
+from course.form_fields import cleaned
 from course.markup.lesson import Exercise, Lesson
-from course.wall.parts import ASKED, Part, parts_of
+from course.wall.parts import Part, parts_of
 
 LONGEST_ITEM = 200
 
@@ -27,17 +32,21 @@ def sort_the_wall(request: HttpRequest, id: str) -> HttpResponse:
     if not found.transcript.iterations or not instruments.measure.labelled:
         raise Http404
     parts = parts_of(instruments.measure)
-    chosen = {part: request.POST.get(f"part-{part.number}", "") for part in parts if part.asked}
-    marks = {part: mark for part, mark in chosen.items() if mark in ASKED}
-    if "send" in request.POST:
-        return _send_to_worksheet(request, marks)
+    asked = [part for part in parts if part.asked]
+    # The marks travel in the address, so that they survive a reload and a trip to sign in.
+    marks = MarksForm(asked, request.POST or request.GET).marks()
+    query = {"iteration": instruments.number} | {f"part-{p.number}": m for p, m in marks.items()}
+    here = f"{request.path}?{urlencode(query)}"
+    if cleaned(SendToWorksheetForm(request.POST))["send"]:
+        return _send_to_worksheet(request, marks, here)
     context = {
         "found": found,
         "instruments": instruments,
+        "here": here,
         "parts": [(part, marks.get(part)) for part in parts],
-        "checked": request.method == "POST",
+        "checked": request.method == "POST" or (bool(marks) and "unchecked" not in request.GET),
         "right": sum(part.load == mark for part, mark in marks.items()),
-        "asked": len(chosen),
+        "asked": len(asked),
         "has_worksheet": _first_worksheet(request) is not None,
     }
     return render(request, "exercises/sort.html", context)
@@ -48,21 +57,21 @@ def _first_worksheet(request: HttpRequest) -> tuple[Lesson, Exercise] | None:
     return next((pair for pair in found if pair[1].kind == "worksheet"), None)
 
 
-def _send_to_worksheet(request: HttpRequest, marks: Mapping[Part, str]) -> HttpResponse:
+def _send_to_worksheet(request: HttpRequest, marks: Mapping[Part, str], here: str) -> HttpResponse:
     """They join whatever the learner has written there already."""
     user, target = learner(request), _first_worksheet(request)
     if target is None:
         raise Http404
     if user is None:
-        return redirect_to_login(request.get_full_path())
+        return redirect_to_login(here)
     lesson, worksheet = target
-    sheet = Sheet(worksheet, user)
+    sheet = Sheet(worksheet, user, user.cohort)
 
     def joined(written: list[str], load: str) -> list[str]:
         added = (part.text.strip()[:LONGEST_ITEM] for part, mark in marks.items() if mark == load)
         return written + [item for item in added if item not in written]
 
-    was = sheet.worksheet
+    was = Answers.from_json(sheet.draft.answers)
     now = replace(
         was,
         intrinsic=joined(was.intrinsic, "needed"),
@@ -72,6 +81,7 @@ def _send_to_worksheet(request: HttpRequest, marks: Mapping[Part, str]) -> HttpR
         now = replace(now, remainder=now.suggested_remainder)
     work.save(
         user,
+        user.cohort,
         worksheet.id,
         work.Edit(sheet.draft.answers | now.to_json(), sheet.draft.revision, sheet.writer),
     )

@@ -9,64 +9,69 @@ from django.views.decorators.http import require_POST
 
 from course.catalogue.access import activity_or_404
 from course.classroom.access import ClassRequest, class_instructor, class_staff
-from course.classroom.clock import moment
 from course.downloads import csv_download
 from course.errors import BadInputError
 from course.exercises import gradebook, work
+from course.exercises.forms import ArrangeForm
 from course.exercises.grading import Pile, most_missorted
 from course.exercises.models import Assignment
-from course.exercises.standing import Standing, standings
-from course.fields import typed_number
+from course.exercises.standing import Column, class_columns
+from course.exercises.status import Standing
+from course.form_fields import first_error
 from course.markup.lesson import Exercise
 
 
 @class_staff
 def overview(request: ClassRequest) -> HttpResponse:
-    students = list(request.cohort.students)
-    columns = [column for column in standings(request.cohort, students).values() if column]
+    found = class_columns(request.cohort).values()
+    columns = [column for column in found if not column.is_dropped]
     context = {
-        "students": students,
-        "exercises": [(column[0], _counts(column)) for column in columns],
-        "stalled": [s for column in columns for s in column if s.status == "stalled"],
-        "missorted": [line for column in columns for line in most_missorted(column)],
+        "has_students": request.cohort.students.exists(),
+        "exercises": [(column, _counts(column)) for column in columns],
+        "undecided": [column for column in columns if column.needs_a_decision],
+        "has_stranded": any(column.is_stranded for column in found),
+        "stalled": [s for column in columns for s in column.standings if s.status == "stalled"],
+        "missorted": [line for column in columns for line in most_missorted(column.standings)],
     }
     return render(request, "exercises/overview.html", context)
 
 
-def _counts(column: list[Standing]) -> Counter[str]:
-    counts = Counter(standing.status.replace(" ", "_") for standing in column)
+def _counts(column: Column) -> Counter[str]:
+    counts = Counter(standing.status.replace(" ", "_") for standing in column.standings)
     counts["waiting"] = counts["submitted"] + counts["resubmitted"]
-    counts["flagged"] = sum(bool(standing.grade and standing.grade.flagged) for standing in column)
+    counts["graded"] += counts["practice"]
+    counts["flagged"] = sum(standing.is_flagged for standing in column.standings)
     return counts
 
 
-def column_or_404(request: ClassRequest, exercise_id: str) -> list[Standing]:
-    columns = standings(request.cohort, list(request.cohort.students), exercise_id)
-    if column := columns.get(exercise_id):
+def column_or_404(request: ClassRequest, exercise_id: str) -> Column:
+    if column := class_columns(request.cohort, exercise_id).get(exercise_id):
         return column
     raise Http404
 
 
-def assignment_for(request: ClassRequest, exercise_id: str) -> Assignment:
-    return Assignment.objects.get_or_create(cohort=request.cohort, exercise_id=exercise_id)[0]
+def saved_assignment(request: ClassRequest, column: Column) -> Assignment:
+    ids = {"cohort": request.cohort, "exercise_id": column.id}
+    return Assignment.objects.get_or_create(**ids, defaults={"prompt": column.prompt})[0]
 
 
 @class_staff
 def queue(request: ClassRequest, exercise_id: str) -> HttpResponse:
     column = column_or_404(request, exercise_id)
-    first = column[0]
-    pile = Pile.asked_for(request.GET, request.cohort, request.user, len(first.prompt["rubric"]))
-    shown = [standing for standing in column if pile.holds(standing)]
-    if not first.assignment.hides_names:
+    everyone = column.standings
+    pile = Pile.asked_for(request.GET, request.cohort, request.user, len(column.prompt["rubric"]))
+    shown = [standing for standing in everyone if pile.holds(standing)]
+    if not column.assignment.hides_names:
         shown.sort(key=lambda standing: str(standing.member).casefold())
     context = {
-        "prompt": first.prompt,
-        "assignment": first.assignment,
+        "prompt": column.prompt,
+        "assignment": column.assignment,
+        "undecided": [column] if column.needs_a_decision else [],
         "standings": shown,
-        "waiting": len(pile.waiting(column)),
-        "first": pile.after(column, None),
+        "waiting": len(pile.waiting(everyone)),
+        "first": pile.after(everyone, None),
         "collectable": len(_collectable(column)),
-        "students": sorted((s.member for s in column if s.member.user), key=str),
+        "students": sorted((s.member for s in everyone if s.member.user), key=str),
     }
     return render(request, "exercises/queue.html", context)
 
@@ -74,24 +79,25 @@ def queue(request: ClassRequest, exercise_id: str) -> HttpResponse:
 @require_POST
 @class_instructor
 def arrange(request: ClassRequest, exercise_id: str) -> HttpResponse:
-    column_or_404(request, exercise_id)
-    assignment, post = assignment_for(request, exercise_id), request.POST
-    try:
-        due_at = moment(post.get("due_at", ""), request.cohort.time_zone)
-    except BadInputError as error:
-        messages.error(request, str(error))
+    assignment = saved_assignment(request, column_or_404(request, exercise_id))
+    form, row = (
+        ArrangeForm(request.cohort, request.POST),
+        Assignment.objects.filter(id=assignment.id),
+    )
+    if not form.is_valid():
+        messages.error(request, first_error(form.errors))
         return redirect("queue", request.cohort.slug, exercise_id)
-    if "release" in post:
-        assignment.released = post["release"] == "yes"
-    elif "student" in post:
-        place = typed_number(post["student"])
-        student = get_object_or_404(request.cohort.students.exclude(user=None), id=place).user
+    chosen = form.cleaned_data
+    if form.releases:
+        row.update(released=chosen["release"] == "yes")
+    elif form.extends:
+        students = request.cohort.students.exclude(user=None)
+        student = get_object_or_404(students, id=chosen["student"]).user
         assignment.extensions.filter(student=student).delete()
-        if due_at and student:
-            assignment.extensions.create(student=student, due_at=due_at)
+        if chosen["due_at"] and student:
+            assignment.extensions.create(student=student, due_at=chosen["due_at"])
     else:
-        assignment.due_at, assignment.hides_names = due_at, "hides_names" in post
-    assignment.save()
+        row.update(due_at=chosen["due_at"], hides_names=chosen["hides_names"])
     messages.success(request, "Saved.")
     return redirect("queue", request.cohort.slug, exercise_id)
 
@@ -112,14 +118,14 @@ def collect(request: ClassRequest, exercise_id: str) -> HttpResponse:
     return redirect("queue", request.cohort.slug, exercise_id)
 
 
-def _collectable(column: list[Standing]) -> list[Standing]:
-    return [s for s in column if s.draft and s.is_overdue and not s.submission]
+def _collectable(column: Column) -> list[Standing]:
+    return [s for s in column.standings if s.draft and s.is_overdue and not s.submission]
 
 
 @class_staff
 def show_gradebook(request: ClassRequest) -> HttpResponse:
     book = gradebook.Gradebook.of(request.cohort)
-    return render(request, "exercises/gradebook.html", {"book": book})
+    return render(request, "exercises/gradebook.html", {"book": book, "undecided": book.undecided})
 
 
 @class_instructor

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.cockpit.models import StoredTranscript
 from course.lab import listing, pulling
-from course.lab.models import SavedPolicy
+from course.lab.models import LogImport, SavedPolicy
 from course.metering import ledger
 from course.metering.offer import allowance
 from course.scenarios import scenarios
@@ -24,6 +24,7 @@ def front(request: HttpRequest) -> HttpResponse:
         "trials": listing.latest(user),
         "policies": SavedPolicy.objects.filter(owner=user),
         "imports": imports.order_by("-created_at"),
+        "importing": LogImport.objects.filter(owner=user, opens_at="").defer("data"),
         "spent": user and ledger.spent(ledger.counted().filter(user=user)),
         "allowance": allowance,
     }

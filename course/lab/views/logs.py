@@ -4,18 +4,20 @@ from dataclasses import replace
 from pathlib import PurePath
 from uuid import UUID
 
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from course.classroom.access import SignedInRequest, signed_in
 from course.cockpit.instruments import Instruments
 from course.cockpit.models import StoredTranscript
 from course.errors import BadInputError
-from course.lab.models import SavedPolicy
+from course.form_fields import FileOrTextForm, cleaned
+from course.jobs.queue import living_workers
+from course.lab import imports
+from course.lab.models import LogImport, SavedPolicy
 from course.wall.logs.documents import LARGEST
-from course.wall.logs.reading import read_log
 from course.wall.policy import Policy
 from course.wall.pricing import EXAMPLE_PRICE
 from course.wall.replay import Saving, replay
@@ -30,18 +32,27 @@ EXAMPLES = (
 
 @signed_in
 def new(request: SignedInRequest) -> HttpResponse:
-    upload, pasted = request.FILES.get("file"), request.POST.get("text", "")
     if request.method != "POST":
         return render(request, "lab/import.html")
-    data = upload.read(LARGEST + 1) if upload else pasted.encode()
+    form = FileOrTextForm(request.POST, request.FILES)
+    upload, pasted = cleaned(form)["file"], cleaned(form)["text"]
     title = PurePath(upload.name or "").stem[:100] if upload else "A pasted log"
     try:
-        log = read_log(data, title)
+        return redirect(imports.take_in(request.user, form.content(LARGEST), title))
     except BadInputError as error:
         return render(request, "lab/import.html", {"error": error, "text": pasted}, status=422)
-    with transaction.atomic():
-        stored = [StoredTranscript.keep(request.user, t, private=True) for t in log.transcripts]
-    return redirect(stored[0] if len(stored) == 1 else "lab")
+
+
+@signed_in
+def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
+    log = get_object_or_404(LogImport.objects.defer("data"), id=id, owner=request.user)
+    if not log.opens_at:
+        return render(
+            request, "lab/import_progress.html", {"log": log, "workers": living_workers()}
+        )
+    if "HX-Request" in request.headers:
+        return HttpResponseClientRedirect(log.opens_at)
+    return redirect(log.opens_at)
 
 
 @signed_in

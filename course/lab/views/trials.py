@@ -110,7 +110,7 @@ def _own(request: SignedInRequest, id: UUID) -> Trial:
 
 def _visible(request: SignedInRequest, id: UUID) -> Trial:
     trial = get_object_or_404(Trial, id=id)
-    if trial.owner != request.user and not request.user.oversees(trial.owner):
+    if trial.owner != request.user and not request.user.oversees(trial.cohort):
         raise Http404
     return trial
 

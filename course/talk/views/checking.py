@@ -12,11 +12,13 @@ from course.catalogue.shelf import course
 from course.classroom import addresses
 from course.classroom.access import SignedInRequest, staff_only
 from course.cockpit.sides import recorded_runs
+from course.form_fields import cleaned
 from course.jobs.queue import living_workers
 from course.lab.pulling import absent_model
 from course.live.topics import publish
 from course.markup.lesson import Lab
 from course.metering.offer import models_for
+from course.talk.forms import AddressForm
 
 SIGNER_SALT = "room-check"
 REMEMBERED_SECONDS = 600
@@ -25,7 +27,7 @@ REMEMBERED_SECONDS = 600
 @staff_only
 def check(request: SignedInRequest) -> HttpResponse:
     offered = [] if settings.PUBLIC_URL else addresses.network_addresses()
-    if (chosen := request.POST.get("address", "")) in offered:
+    if (chosen := cleaned(AddressForm(request.POST))["address"]) in offered:
         addresses.choose(chosen)
         return redirect("check-room")
     site, topic = addresses.site_address(request), f"reached.{request.user.id}"

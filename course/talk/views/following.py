@@ -10,10 +10,12 @@ from django.views.decorators.http import require_POST
 from course.classroom import guests
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.exercises.models import Submission
+from course.form_fields import cleaned
 from course.markup.lesson import Poll
 from course.talk import polls, work
 from course.talk.access import FOLLOWING, Visit, attendees, everyone_in_the_room
 from course.talk.driving import activity
+from course.talk.forms import BallotForm, ConsentForm, QuestionForm
 from course.talk.models import Attendance, Consent, Talk
 from course.talk.panels import PollPanel
 from course.talk.views.presenting import live_deck
@@ -56,7 +58,7 @@ def follow(request: HttpRequest, visit: Visit) -> HttpResponse:
 @attendees
 def vote(request: SignedInRequest, visit: Visit, poll_id: str) -> HttpResponse:
     poll = activity(visit.lesson, Poll, poll_id)
-    polls.cast(visit.talk, poll.id, request.user, request.POST)
+    polls.cast(visit.talk, poll.id, request.user, BallotForm(request.POST))
     if "HX-Request" not in request.headers:
         return redirect("follow", visit.talk.id)
     panel = PollPanel(visit.talk, poll, request.user)
@@ -66,7 +68,7 @@ def vote(request: SignedInRequest, visit: Visit, poll_id: str) -> HttpResponse:
 @require_POST
 @attendees
 def ask(request: SignedInRequest, visit: Visit) -> HttpResponse:
-    work.ask(visit.talk, request.user, request.POST.get("text", ""))
+    work.ask(visit.talk, request.user, cleaned(QuestionForm(request.POST))["text"])
     return render(request, "talk/_ask.html", {"talk": visit.talk, "sent": True})
 
 
@@ -82,7 +84,9 @@ def review(request: HttpRequest, visit: Visit) -> HttpResponse:
         "talk": talk,
         "drives": visit.drives,
         "polls": [polls.results(own, most=len(own)) for own in polls.by_poll(rounds).values()],
-        "questions": talk.questions.all() if visit.drives else talk.questions.filter(author=user),
+        "questions": talk.questions.all()
+        if visit.drives
+        else talk.questions.filter(author=user).exclude(author=None),
         "may_join": cohort and cohort.is_open and user and not user.role_in(cohort),
     }
     return render(request, "talk/review.html", context)
@@ -97,6 +101,6 @@ def consent(request: SignedInRequest, id: UUID) -> HttpResponse:
         "submission__exercise_id": submission.exercise_id,
     }
     Consent.objects.filter(**versions).delete()
-    if "allow" in request.POST:
+    if cleaned(ConsentForm(request.POST))["allow"]:
         Consent.objects.create(submission=submission)
     return redirect(submission)

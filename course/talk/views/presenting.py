@@ -16,11 +16,13 @@ from course.catalogue.access import lesson_or_404
 from course.classroom import addresses
 from course.classroom.access import SignedInRequest, staff_only
 from course.classroom.models import new_invitation
+from course.form_fields import cleaned
 from course.live.presence import watching
 from course.markup.slides import slides_of
 from course.talk import driving, work
 from course.talk.access import REMOTE, Visit, drivers
 from course.talk.deck import deck
+from course.talk.forms import CommandForm, StartForm
 from course.talk.models import Talk
 
 QUESTIONS_LISTED = 50
@@ -28,13 +30,14 @@ QUESTIONS_LISTED = 50
 
 @staff_only
 def start(request: SignedInRequest, slug: str) -> HttpResponse:
-    lesson, user, post = lesson_or_404(request, slug), request.user, request.POST
+    lesson, user = lesson_or_404(request, slug), request.user
     classes = {cohort.slug: cohort for cohort in user.taught}
     if request.method != "POST":
         own = Talk.under_way().filter(presenter=user)
         context = {"lesson": lesson, "classes": classes.values(), "under_way": own}
         return render(request, "talk/start.html", context)
-    cohort = classes.get(post.get("class", ""))
+    chosen = cleaned(StartForm(request.POST))
+    cohort = classes.get(chosen["class"])
     if cohort is None and not user.is_staff:
         raise PermissionDenied("Choose one of the classes that you teach.")
     with transaction.atomic():
@@ -44,12 +47,12 @@ def start(request: SignedInRequest, slug: str) -> HttpResponse:
             presenter=user,
             lesson_slug=slug,
             title=lesson.title[:300],
-            is_rehearsal="rehearsal" in post,
-            allows_guests="guests" in post,
+            is_rehearsal=chosen["rehearsal"],
+            allows_guests=chosen["guests"],
             overlay="join",
         )
         driving.announce(talk)
-    return redirect("screen" if "mirrored" in post else "console", talk.id)
+    return redirect("screen" if chosen["mirrored"] else "console", talk.id)
 
 
 @never_cache
@@ -82,7 +85,9 @@ def live_deck(visit: Visit, device: str) -> dict[str, object]:
 @require_POST
 @drivers
 def drive(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return JsonResponse(driving.state_of(driving.drive(visit.talk, visit.lesson, request.POST)))
+    return JsonResponse(
+        driving.state_of(driving.drive(visit.talk, visit.lesson, CommandForm(request.POST)))
+    )
 
 
 @drivers

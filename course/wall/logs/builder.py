@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from course.errors import BadInputError
+from course.textfiles import whole_characters
 from course.wall.blocks import Block, Kind, Placement, Wall
-from course.wall.logs.documents import whole_characters
 from course.wall.prefix import Prefix
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Iteration, Origin, Reply, Transcript

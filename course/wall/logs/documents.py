@@ -12,7 +12,6 @@ DEEPEST = 100
 TOO_LARGE = f"The log is over the limit of {LARGEST // MEGABYTE} MB. Cut it down to one run."
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 SPACE = re.compile(r"\s*")
-HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def read_documents(data: bytes) -> list[Any]:
@@ -35,11 +34,6 @@ def read_documents(data: bytes) -> list[Any]:
     if not documents:
         raise BadInputError("The log is empty.")
     return documents
-
-
-def whole_characters(text: str) -> str:
-    """A log cut in the middle of an emoji holds half of one, which no page can encode."""
-    return HALF_A_CHARACTER.sub("\ufffd", text)
 
 
 def _skip_space(text: str, position: int) -> int:

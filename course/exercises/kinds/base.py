@@ -1,0 +1,120 @@
+"""What every kind of exercise provides. The defaults suit a kind that a person marks."""
+
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import QueryDict
+from django.utils.crypto import salted_hmac
+
+from course.classroom.models import User
+from course.exercises.models import Assignment, Submission
+from course.lab.models import Trial
+from course.markup.lesson import Exercise
+from course.wall.wire import Json
+
+HIDDEN_SEEDS_FROM = 10**6
+"""Beyond any seed that a form accepts."""
+RECENT_TRIALS = 50
+
+
+class AnswerForm(forms.Form):
+    """Reads one kind's answers from a post. A draft may be unfinished, so nothing is required."""
+
+    def __init__(self, exercise: Exercise, assignment: Assignment, data: QueryDict) -> None:
+        super().__init__(data)
+        self.exercise, self.assignment = exercise, assignment
+
+    def answers(self) -> Json:
+        return {
+            name: value for name, value in self.cleaned_data.items() if value or name != "evidence"
+        }
+
+
+class Kind:
+    """Its templates are in exercises/kinds/NAME: `fields` to answer in, and `answers` to show."""
+
+    name: str
+    form: type[AnswerForm]
+    marks_itself = False
+    has_one_key = False
+    """Whether all classes share its key, which outsiders then cannot see while one holds it."""
+    carries_in = True
+    """Whether work done in no class moves into the class that its author joins."""
+    has_one_right_answer = True
+    """False where the worked answer is only an example."""
+    can_be_shown_in_class = False
+    trial_label = "Evidence"
+    feedback_template = "exercises/kinds/_worked.html"
+
+    @property
+    def fields_template(self) -> str:
+        return f"exercises/kinds/{self.name}/fields.html"
+
+    @property
+    def answers_template(self) -> str:
+        return f"exercises/kinds/{self.name}/answers.html"
+
+    def fields(
+        self, exercise: Exercise, assignment: Assignment, user: User | None, answers: Json
+    ) -> Json:
+        """What the `fields` template needs beside the draft's answers."""
+        own = Trial.objects.filter(owner=user, cohort=assignment.cohort_id).order_by("-created_at")
+        return {"trials": own[:RECENT_TRIALS] if user else ()}
+
+    def world(self, assignment: Assignment) -> str:
+        """Names the variant that this class is set. Seeing one variant's key reveals no other."""
+        return ""
+
+    def key(self, exercise: Exercise, assignment: Assignment) -> Json:
+        """What a submission keeps of the answer, beyond what the lesson file says."""
+        return {}
+
+    def as_submitted(self, owner: User, answers: Json) -> Json:
+        return answers
+
+    def trial_for(self, exercise: Exercise, submission: Submission) -> Trial | None:
+        """The trial to attach to a new submission."""
+        try:
+            id = UUID(submission.answers.get("evidence", ""))
+        except ValueError:
+            return None
+        return Trial.objects.filter(owner=submission.owner, id=id).first()
+
+    def share_right(self, prompt: Json, submission: Submission) -> float | None:
+        """From 0 to 1, under that prompt. None if it cannot mark itself, or not yet."""
+        return None
+
+    def mistakes(self, submission: Submission) -> Iterable[str]:
+        return ()
+
+    def omissions(self, submission: Submission) -> list[str]:
+        """The parts that were left empty."""
+        return []
+
+    def trouble(self, submission: Submission) -> str:
+        """Why it could not be marked, if something broke."""
+        return ""
+
+
+def is_blank(answers: Json) -> bool:
+    written = (value for name, value in answers.items() if name != "evidence")
+    return not any(
+        (value if isinstance(value, str) else "".join(value)).strip() for value in written
+    )
+
+
+def as_lines(answers: Json) -> list[str]:
+    """Any answers as plain text, to show or to compare."""
+    lines = []
+    for name, value in answers.items():
+        items: Any = [f"{v}: {k}" for k, v in value.items()] if isinstance(value, dict) else value
+        texts = items if isinstance(items, list) else items.splitlines()
+        lines += [f"{name}: {text}" for text in texts]
+    return lines
+
+
+def hidden_seed(*subject: object) -> int:
+    digest = salted_hmac("hidden-seed", repr(subject), algorithm="sha256").digest()
+    return HIDDEN_SEEDS_FROM + int.from_bytes(digest[:3])

@@ -1,0 +1,75 @@
+"""A lab challenge: the learner's policy, under the exercise's budget, on seeds nobody has seen."""
+
+import yaml
+
+from course.agent import loop
+from course.agent.state import Arm, Setup
+from course.agent.walkthrough import walk_through
+from course.classroom.models import User
+from course.errors import BadInputError
+from course.exercises.kinds.base import AnswerForm, Kind, hidden_seed
+from course.exercises.models import Assignment, Submission
+from course.form_fields import Typed
+from course.lab import runs
+from course.lab.models import Run, SavedPolicy, Trial
+from course.markup.lesson import Exercise
+from course.metering.offer import ready_model, run_caps
+from course.wall.policy import Policy
+from course.wall.wire import Json
+
+
+class ChallengeForm(AnswerForm):
+    policy = Typed()
+
+
+class Challenge(Kind):
+    name = "challenge"
+    form = ChallengeForm
+    marks_itself = True
+    trial_label = "Checked by"
+
+    def fields(
+        self, exercise: Exercise, assignment: Assignment, user: User | None, answers: Json
+    ) -> Json:
+        return {"policies": SavedPolicy.objects.filter(owner=user)}
+
+    def as_submitted(self, owner: User, answers: Json) -> Json:
+        """With the policy as it is now, since the saved one can be changed afterwards."""
+        saved = SavedPolicy.objects.filter(owner=owner, name=answers.get("policy", "")).first()
+        if saved is None:
+            raise BadInputError("Choose one of your saved policies first.")
+        return answers | {"rules": saved.policy.to_yaml()}
+
+    def trial_for(self, exercise: Exercise, submission: Submission) -> Trial:
+        task, owner = exercise.task, submission.owner
+        assert task is not None and task.budget is not None
+        model = ready_model(owner)
+        policy = Policy.from_json(yaml.safe_load(submission.answers["rules"]))
+        policy = policy.changed(budget=min(policy.limit or task.budget, task.budget), reserve=0)
+        arm = Arm.of(task.scenario, policy, task.arm.formulation)
+        first = hidden_seed(owner.id, exercise.id, submission.version)
+        setups = [
+            Setup(task.scenario, arm, first + n, task.dials, model, run_caps())
+            for n in range(task.seeds)
+        ]
+        walk_through(setups[0])  # This says so now if the pinned blocks cannot fit.
+        return runs.launch(owner, list(map(loop.start, setups)), cohort=submission.cohort)
+
+    def share_right(self, prompt: Json, submission: Submission) -> float | None:
+        checks = _checks(submission)
+        if not checks or not all(map(_counts, checks)):
+            return None
+        return sum(run.outcome == "passed" for run in checks) / len(checks)
+
+    def trouble(self, submission: Submission) -> str:
+        broken = (run for run in _checks(submission) if run.outcome and not _counts(run))
+        return next((run.reason or "A run stopped." for run in broken), "")
+
+
+def _checks(submission: Submission) -> list[Run]:
+    return list(submission.trial.runs.all()) if submission.trial else []
+
+
+def _counts(run: Run) -> bool:
+    """Not fitting the budget is the policy's failure. Any other fault leaves it unchecked."""
+    return run.row.is_judged or run.kind == "budget"

@@ -1,0 +1,108 @@
+"""The seven fields of the two-loads worksheet."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from django import forms
+
+from course.classroom.models import User
+from course.exercises.kinds.base import AnswerForm, Kind
+from course.exercises.models import Assignment, Submission
+from course.form_fields import Typed, TypedList
+from course.markup.lesson import Exercise
+from course.wall.wire import Json
+
+MOST_ITEMS = 300
+SPARE_ROWS = 3
+"""Without JavaScript no row can be added, so each column comes with blank ones."""
+LETTERS = {
+    "task": "a",
+    "intrinsic": "b",
+    "extraneous": "c",
+    "heaviest": "d",
+    "tool": "e",
+    "call": "f",
+    "remainder": "g",
+}
+
+
+@dataclass(frozen=True)
+class Answers:
+    task: str = ""
+    intrinsic: list[str] = field(default_factory=list)
+    extraneous: list[str] = field(default_factory=list)
+    heaviest: str = ""
+    tool: str = ""
+    call: str = ""
+    remainder: str = ""
+
+    @classmethod
+    def from_json(cls, answers: dict[str, Any]) -> Self:
+        return cls(**{name: value for name, value in answers.items() if name in LETTERS})
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def suggested_remainder(self) -> str:
+        """(g) follows (b) without (d) until the learner changes it."""
+        return _without(self.intrinsic, self.heaviest)
+
+    @property
+    def empty_fields(self) -> list[str]:
+        values = self.to_json()
+        return [
+            f"({letter})" for name, letter in LETTERS.items() if not "".join(values[name]).strip()
+        ]
+
+
+class WorksheetForm(AnswerForm):
+    task = Typed()
+    intrinsic = TypedList()
+    extraneous = TypedList()
+    heaviest = Typed()
+    tool = Typed()
+    call = Typed()
+    remainder = Typed()
+    suggested_remainder = Typed()
+    evidence = Typed()
+
+    def clean(self) -> None:
+        if max(len(self.cleaned_data[name]) for name in ("intrinsic", "extraneous")) > MOST_ITEMS:
+            raise forms.ValidationError(f"A column may have {MOST_ITEMS} items. Remove some.")
+
+    def answers(self) -> Json:
+        given = super().answers()
+        rows = [row.strip() for row in given["intrinsic"]]
+        # It is chosen by position, so that an item can be typed and chosen without JavaScript.
+        by_position = {str(position): row for position, row in enumerate(rows)}
+        given["heaviest"] = by_position.get(given["heaviest"], "")
+        given["intrinsic"] = [row for row in rows if row]
+        given["extraneous"] = [row.strip() for row in given["extraneous"] if row.strip()]
+        if given["remainder"].strip() == given.pop("suggested_remainder").strip():
+            given["remainder"] = _without(given["intrinsic"], given["heaviest"])
+        return given
+
+
+class Worksheet(Kind):
+    name = "worksheet"
+    form = WorksheetForm
+    has_one_right_answer = False
+    can_be_shown_in_class = True
+
+    def fields(
+        self, exercise: Exercise, assignment: Assignment, user: User | None, answers: Json
+    ) -> Json:
+        written = Answers.from_json(answers)
+        return super().fields(exercise, assignment, user, answers) | {
+            "answers": written,
+            "intrinsic_rows": written.intrinsic + [""] * SPARE_ROWS,
+            "extraneous_rows": written.extraneous + [""] * SPARE_ROWS,
+        }
+
+    def omissions(self, submission: Submission) -> list[str]:
+        return Answers.from_json(submission.answers).empty_fields
+
+
+def _without(items: list[str], heaviest: str) -> str:
+    return "\n".join(item for item in items if item != heaviest)

@@ -1,0 +1,38 @@
+"""Deleting rows that nobody can use any more, so that visitors cannot fill the database."""
+
+from datetime import timedelta
+
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from course.classroom.models import GUEST, RosterPreview, SignInLink, User
+from course.exercises.models import HeldEdit
+from course.lab.models import LogImport
+from course.live.models import Topic
+from course.talk.models import Question, Vote
+
+DAY, MONTH = timedelta(days=1), timedelta(days=30)
+GUESTS_AT_ONCE = 500
+
+
+def purge() -> None:
+    now = timezone.now()
+    Session.objects.filter(expire_date__lt=now).delete()
+    SignInLink.objects.filter(expires_at__lt=now).delete()
+    HeldEdit.objects.filter(sent_at__lt=now - DAY).delete()
+    RosterPreview.objects.filter(made_at__lt=now - DAY).delete()
+    LogImport.objects.filter(created_at__lt=now - DAY, size=0).only("id").delete()
+    Topic.objects.filter(changed_at__lt=now - MONTH).delete()
+    _purge_guests()
+
+
+def _purge_guests() -> None:
+    """A guest has no password, so once their session is long over nobody can be them again."""
+    lapsed = User.objects.filter(
+        username__startswith=GUEST, memberships=None, last_login__lt=timezone.now() - 2 * MONTH
+    )
+    ids = list(lapsed.values_list("id", flat=True)[:GUESTS_AT_ONCE])
+    # A talk's results stay as the room saw them.
+    Vote.objects.filter(voter__in=ids).update(voter=None)
+    Question.objects.filter(author__in=ids).update(author=None)
+    User.objects.filter(id__in=ids).delete()

@@ -1,0 +1,75 @@
+"""What presenters and followers post."""
+
+from django import forms
+from django.http import QueryDict
+
+from course.fields import typed_number
+from course.form_fields import Present, Typed, cleaned
+
+MOST_HANDS = 9999
+
+
+class StartForm(forms.Form):
+    rehearsal = Present()
+    guests = Present()
+    mirrored = Present()
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        self.fields["class"] = Typed()
+
+
+class CommandForm(forms.Form):
+    """One press on a presenter's device. Each action reads the fields that it needs."""
+
+    do = Typed()
+    subject = Typed()
+    step = Typed()
+    by = Typed()
+    overlay = Typed()
+    way = Typed()
+    hidden = Present()
+
+    def clean_step(self) -> int | None:
+        return typed_number(self.cleaned_data["step"])
+
+    def clean_by(self) -> int:
+        return -1 if self.cleaned_data["by"] == "-1" else 1
+
+
+class HandsForm(forms.Form):
+    def __init__(self, keys: list[str], command: CommandForm) -> None:
+        super().__init__(command.data)
+        for key in keys:
+            self.fields[f"hands.{key}"] = forms.IntegerField(
+                required=False, min_value=0, max_value=MOST_HANDS
+            )
+
+    def counts(self) -> dict[str, int]:
+        return {name.removeprefix("hands."): n for name, n in self.cleaned_data.items() if n}
+
+
+class BallotForm(forms.Form):
+    """A choice has the one field `line.choice`, and a sort has one for each of its lines."""
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        self.fields.update({name: Typed() for name in data if name.startswith("line.")})
+
+    def keys_for(self, is_sort: bool) -> set[str]:
+        chosen = cleaned(self)
+        if not is_sort:
+            return {chosen.get("line.choice", "")}
+        return {f"{name.removeprefix('line.')}.{value}" for name, value in chosen.items()}
+
+
+class QuestionForm(forms.Form):
+    text = Typed()
+
+
+class ConsentForm(forms.Form):
+    allow = Present()
+
+
+class AddressForm(forms.Form):
+    address = Typed()
