@@ -72,4 +72,4 @@ def _most_repeated(state: State) -> int:
     """Paging and polling repeat a call and learn something, so the result counts too."""
     calls = {block.key: block.title for block in state.blocks if block.kind == "call"}
     results = (block for block in state.blocks if block.kind == "result")
-    return max(Counter((b.agent, calls[b.parent], b.text) for b in results).values(), default=0)
+    return max(Counter((b.agent, calls.get(b.parent), b.text) for b in results).values(), default=0)

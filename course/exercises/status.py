@@ -149,10 +149,8 @@ class Standing:
         if self.is_alone:
             is_staff = self.member.user is not None and self.member.user.teaches
             return is_staff or not (self.kind.has_one_key and _is_held(self.assignment.exercise_id))
-        if self.extension and not _is_past(self.extension, timezone.now()):
-            has_more_time = self.is_extended or self.assignment.due_at is None
-            if has_more_time:
-                return False
+        if self._has_more_time:
+            return False
         if self.assignment.released or self.is_overdue:
             return True
         return self.due_at is None and not self.kind.marks_itself
@@ -168,6 +166,13 @@ class Standing:
         """Call this when the student is sent the key or the score, as either can be held again."""
         if self.kind.marks_itself and self.shows_answer:
             KeyView.objects.get_or_create(**self._key_view)
+
+    @property
+    def _has_more_time(self) -> bool:
+        """Whether an extension is still running, and the class's own deadline is not later."""
+        outlasts_the_class = self.is_extended or self.assignment.due_at is None
+        is_running = self.extension is not None and not _is_past(self.extension, timezone.now())
+        return outlasts_the_class and is_running
 
     @property
     def _key_view(self) -> Json:

@@ -131,9 +131,8 @@ def lane_of(run: Run) -> str:
 
 
 def queue_for_the_model(run: Run) -> None:
-    if not queue.is_queued(JOB, str(run.id)):
-        _add_job(JOB, run, lane_of(run), among=run.trial.runs.count())
-        publish(run.trial.topic)
+    _add_job(JOB, run, lane_of(run), among=run.trial.runs.count())
+    publish(run.trial.topic)
 
 
 def _from_the_start(state: State) -> State:
