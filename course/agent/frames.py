@@ -12,10 +12,11 @@ from course.wall.blocks import Block
 def brief_next(state: State, words: str) -> State | None:
     """Give the turn to the formulation's next agent, if there is one."""
     names = [agent.name for agent in state.agents]
-    for receiver in names[names.index(state.agent.name) + 1 :]:
-        brief = _brief(state.agent.name, receiver, words)
-        return replace(state, frames=(Frame(receiver),)).with_blocks(brief)
-    return None
+    later = names[names.index(state.agent.name) + 1 :]
+    if not later:
+        return None
+    brief = _brief(state.agent.name, later[0], words)
+    return replace(state, frames=(Frame(later[0]),)).with_blocks(brief)
 
 
 def delegate(state: State, delegations: Mapping[str, Delegation]) -> State:

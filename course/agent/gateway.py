@@ -21,7 +21,7 @@ LONGEST_WAIT = 60
 HOSTED_TIMEOUT = 120
 TOKENS_A_TIMEOUT = 2048
 """A hosted model gets another HOSTED_TIMEOUT for each this many tokens that it may write."""
-EMBEDDED_TIMEOUT = 1800  # It reads slowly, one wall at a time, and listed may be ahead.
+EMBEDDED_TIMEOUT = 1800  # It reads slowly, one wall at a time, and others may be ahead.
 
 
 def complete(model: Model, request: Request, cancelled: Cancelled = lambda: False) -> Reply:
