@@ -6,7 +6,7 @@ import sys
 
 from django.core.management import execute_from_command_line
 
-from course.startup import open_database
+from course.site.startup import open_database
 
 if __name__ == "__main__":
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "course.settings")

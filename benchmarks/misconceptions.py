@@ -15,7 +15,7 @@ from typing import Any
 
 import yaml
 
-from course.startup import open_database
+from course.site.startup import open_database
 
 DATA = Path(__file__).with_suffix("")
 CLASSES = {
@@ -31,9 +31,9 @@ def write_lesson(folder: Path, number: int, case: dict[str, Any]) -> None:
 
 
 def think_about(number: int, case: dict[str, Any], kind: str) -> Counter[str]:
-    from course.catalogue.shelf import course
+    from course.catalogue.cache import course
     from course.classroom.models import Cohort, User
-    from course.cognition.tasks import do_now
+    from course.cognition.tasks import run_now
     from course.exercises import work
     from course.markup.lesson import Exercise
 
@@ -49,7 +49,7 @@ def think_about(number: int, case: dict[str, Any], kind: str) -> Counter[str]:
         work.save(student, exercise.id, work.Edit({"text": text}, 0, "synthetic"))
         truth[f"submission:{work.submit(student, cohort, lesson, exercise).id}"] = sort
 
-    cycle = do_now("cognition_cycle", cohort, allows_hosted=True)
+    cycle = run_now("cognition_cycle", cohort, allows_hosted=True)
     print(f"{cohort}: {cycle.status}, {cycle.looks.count()} calls", flush=True)
     counts = Counter({"calls": cycle.looks.count(), "failed cycles": cycle.status == "failed"})
     for thought in cycle.thoughts.filter(type="PATTERN"):

@@ -16,7 +16,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 from course import config
-from course.startup import open_database
+from course.site.startup import open_database
 
 ROUNDS = 7
 
@@ -30,16 +30,16 @@ def main() -> None:
         open_database()
         logging.getLogger("mkdocs").setLevel(logging.ERROR)
 
-        from course.catalogue import shelf
+        from course.catalogue import cache
         from course.markup.lesson import Passage, html_of
         from course.markup.slides import slides_of
 
-        shelf.RECHECK_SECONDS = 0
+        cache.RECHECK_SECONDS = 0
         longest, rounds = max(lessons.rglob("*.md"), key=lambda file: file.stat().st_size), []
         for number in range(1 + ROUNDS):
             longest.write_text(f"{longest.read_text()}\nEdit {number}.\n")
             began = time.perf_counter()
-            (lesson,) = (item for item in shelf.course().lessons.values() if item.file == longest)
+            (lesson,) = (item for item in cache.course().lessons.values() if item.file == longest)
             slides_of(lesson)
             assert f"Edit {number}." in html_of(lesson.all(Passage))
             between = time.perf_counter()

@@ -12,7 +12,7 @@ import tracemalloc
 from statistics import median
 from typing import Any
 
-from course.startup import open_database
+from course.site.startup import open_database
 
 ROUNDS = 7
 

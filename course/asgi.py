@@ -8,18 +8,18 @@ from typing import Any
 from django.conf import settings
 from servestatic import ServeStaticASGI
 
-from course import assets
-from course.startup import start_django
+from course.site.startup import start_django
+from course.web import static_files
 
 
 def build() -> Any:
     start_django()
 
     from course.live.streams import with_streams
-    from course.pools import pages
+    from course.web.page_threads import pages
 
     site = ServeStaticASGI(with_streams(pages), max_age=0, autorefresh=settings.DEBUG)
-    served = assets.folders() if settings.DEBUG else assets.compressed_folders()
+    served = static_files.folders() if settings.DEBUG else static_files.compressed_folders()
     for prefix, folder in served.items():
         site.add_files(folder, prefix)
     return site

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 
 PACKAGE = Path(__file__).resolve().parent
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}

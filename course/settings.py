@@ -3,7 +3,8 @@
 from datetime import timedelta
 from urllib.parse import unquote, urlsplit
 
-from course import config, storage
+from course import config
+from course.site import storage
 
 DEBUG = bool(config.setting("DEBUG"))
 SECRET_KEY = storage.secret_key()
@@ -65,9 +66,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "course.home.middleware.limit_size",
+    "course.web.middleware.limit_size",
     "django.middleware.gzip.GZipMiddleware",
-    "course.home.middleware.content_security_policy",
+    "course.web.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -76,8 +77,8 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "course.classroom.sign_in_limit.remember_browsers",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "course.home.middleware.leave_htmx_to_sign_in",
-    "course.home.outages.ExplainFaults",
+    "course.web.middleware.redirect_htmx_to_sign_in",
+    "course.web.error_pages.ExplainFaults",
 ]
 ROOT_URLCONF = "course.urls"
 CSRF_FAILURE_VIEW = "course.home.views.stale_form"
@@ -93,17 +94,6 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": [
-                "django.contrib.humanize.templatetags.humanize",
-                "django.templatetags.static",
-                "course.cockpit.tags",
-                "course.cognition.tags",
-                "course.catalogue.tags",
-                "course.classroom.tags",
-                "course.exercises.tags",
-                "course.live.tags",
-                "course.talk.tags",
-            ],
         },
     }
 ]
@@ -115,7 +105,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = None  # `limit_size` has a limit for each route.
 
 AUTH_USER_MODEL = "classroom.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-PASSWORD_HASHERS = ["course.classroom.passwords.HallSizedArgon2"]
+PASSWORD_HASHERS = ["course.classroom.passwords.LowMemoryArgon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -139,16 +129,16 @@ CACHES = {
     }
 }
 
-COMPUTED_TOPICS = {"lesson": "course.catalogue.editions.topic"}
+COMPUTED_TOPICS = {"lesson": "course.catalogue.live_reload.topic"}
 
 # Stored jobs name these keys, so a key is never renamed.
 JOBS = {
-    "run": "course.lab.running.carry_on",
-    "replay": "course.lab.running.replay_run",
-    "pull-model": "course.lab.pulling.pull_model",
+    "run": "course.lab.run_job.execute_run",
+    "replay": "course.lab.run_job.replay_run",
+    "pull-model": "course.lab.model_download.download_model",
     "import-log": "course.lab.imports.import_log",
     "mail-links": "course.classroom.mail.send_invitations",
-    "think": "course.cognition.tasks.work_on",
+    "think": "course.cognition.tasks.execute_task",
 }
 _cycle = config.interval("COGNITION_EVERY", "4h")
 _audit = config.interval("AUDIT_EVERY", "12h")
@@ -164,7 +154,7 @@ ROUTINES = {
     "start_waiting": ("course.cognition.tasks.start_waiting", timedelta(0)),
 }
 # Each is done by every worker, every few minutes.
-CHORES = ["course.cognition.routines.look_after_this_machine"]
+CHORES = ["course.cognition.routines.maintain_this_machine"]
 QUOTA_MB = config.whole_number("QUOTA_MB", 60, least=1)
 QUOTA_COUNTERS = ["course.exercises.models.bytes_of", "course.lab.models.bytes_of"]
 COGNITION_BUDGET = config.whole_number("COGNITION_BUDGET", 6000, least=1200)
@@ -172,8 +162,8 @@ COGNITION_BUDGET = config.whole_number("COGNITION_BUDGET", 6000, least=1200)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "course.logs.Discreet"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "formatters": {"redacting": {"()": "course.site.log_format.RedactingFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

@@ -17,4 +17,4 @@ urlpatterns = [
     )
 ]
 
-handler500 = "course.home.outages.server_error"
+handler500 = "course.web.error_pages.server_error"

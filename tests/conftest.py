@@ -66,7 +66,7 @@ def course_folder(tmp_path, monkeypatch):
     folder = tmp_path / "course"
     folder.mkdir()
     monkeypatch.setenv("LEANWALL_LESSONS", str(folder))
-    monkeypatch.setattr("course.catalogue.shelf.RECHECK_SECONDS", 0)
+    monkeypatch.setattr("course.catalogue.cache.RECHECK_SECONDS", 0)
     return folder
 
 

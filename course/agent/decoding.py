@@ -8,7 +8,7 @@ import json
 from collections.abc import Sequence
 
 from course.agent.scenario import Context, Tool
-from course.textfiles import whole_characters_in
+from course.lib.textfiles import whole_characters_in
 from course.wall.blocks import Wall
 from course.wall.transcript import Call, Iteration, Reply
 from course.wall.wire import Json

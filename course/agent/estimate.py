@@ -7,9 +7,9 @@ from course.agent.embedded import speed
 from course.agent.prices import list_price
 from course.agent.state import Setup
 from course.agent.walkthrough import walk_through
+from course.lib.wording import counted, dollars
 from course.wall.blocks import Wall
 from course.wall.pricing import Price, unchanged_start
-from course.wording import counted, dollars
 
 WRITTEN_PER_ITERATION = 60
 SECONDS_A_HOSTED_CALL = 3  # This is an assumption, and is called one wherever it is shown.
@@ -71,7 +71,7 @@ def estimate(setups: Sequence[Setup], price: Price | None = None) -> Estimate:
         cost = price.of(read, written)
         if price.cache_read is not None:
             cost_with_cache = sum(price.with_cache(*call, WRITTEN_PER_ITERATION) for call in calls)
-    if model.file and (measured := speed.of(model.file)):
+    if model.file and (measured := speed.speed_of(model.file)):
         uncached = read - sum(unchanged_start(before, wall) for wall, before in calls)
         minutes = max(1, round(measured.seconds_for(uncached, written) / 60))
     is_local = model.file is not None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from course.errors import LeanwallError
+from course.lib.errors import LeanwallError
 from course.wall.transcript import Reply
 
 Kind = Literal["provider", "window", "quota", "time", "cancelled"]

@@ -9,7 +9,7 @@ from course.agent.models import Model
 from course.agent.policy_tools import supplied_by
 from course.agent.scenario import Tool
 from course.agent.state import Arm, Setup, State
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.wall.blocks import Block
 from course.wall.policy import Policy
 

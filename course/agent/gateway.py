@@ -72,8 +72,8 @@ def attempt(
     else:
         reply = replies.read(response, model, request)
     if model.file:
-        speed.note(model.file, reply.raw.get("timings", {}))
-        reply = replace(reply, model=identity.of(model.file).title)
+        speed.record_speed(model.file, reply.raw.get("timings", {}))
+        reply = replace(reply, model=identity.identity_of(model.file).title)
     return replace(reply, seconds=round(time.monotonic() - began, 3), request_digest=request.digest)
 
 

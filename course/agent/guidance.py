@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from course.agent.scenario import Tool
 from course.agent.state import ANSWER_ID, State
-from course.digests import digest
+from course.lib.digests import digest
 from course.wall import cues
 from course.wall.blocks import Block
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import date
 from random import Random
 
-from course.agent import decoding, endings, frames, guidance, summaries, toolbox
+from course.agent import decoding, frames, guidance, stop_reasons, summaries, toolbox
 from course.agent.faults import ModelError
 from course.agent.models import PERSON
 from course.agent.needs import needs_of
@@ -21,7 +21,7 @@ from course.wall.budget import BudgetError
 from course.wall.transcript import Call, Iteration, Origin, Reply, Transcript, Verdict
 from course.wall.wire import Request
 
-PATIENCE = endings.PATIENCE
+PATIENCE = stop_reasons.PATIENCE
 SIDE_CALLS = {"summary": summaries.keep}
 """What to do with the reply to each kind of call that is not the agent's own step."""
 
@@ -85,7 +85,7 @@ def next_iteration(state: State, *, summarise: bool = True) -> Iteration:
 def advance(state: State, reply: Reply, iteration: Iteration | None = None) -> State:
     """Take the reply to `iteration`, which is built again if it is not handed in."""
     iteration = iteration or next_iteration(state)
-    if capped := endings.output_cap(state, reply):
+    if capped := stop_reasons.output_cap(state, reply):
         after = record(state, iteration, reply).ended(capped)
     elif iteration.purpose in SIDE_CALLS:
         after = record(SIDE_CALLS[iteration.purpose](state, iteration, reply), iteration, reply)
@@ -139,10 +139,10 @@ def _judge(state: State, spoke: bool) -> State:
     scenario = state.setup.scenario
     if scenario.finished(state.world):
         return state.ended(scenario.check(state.world, state.blocks))
-    if ending := endings.of_the_agent(state, spoke):
+    if ending := stop_reasons.from_agent(state, spoke):
         verdict = scenario.check(state.world, state.blocks)
         if verdict.outcome == "failed" and not verdict.kind:
             verdict = replace(verdict, kind=ending.kind, reason=f"{verdict.reason} {ending.how}")
         return state.ended(verdict)
-    capped = endings.iteration_cap(state)
+    capped = stop_reasons.iteration_cap(state)
     return state.ended(capped) if capped else state

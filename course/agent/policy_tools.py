@@ -1,7 +1,7 @@
 """The tools that a policy adds to an agent's own."""
 
 from course.agent.scenario import Context, Tool, ToolError
-from course.errors import unknown
+from course.lib.errors import unknown
 from course.wall.policy import Policy
 
 

@@ -4,9 +4,9 @@ from course.agent import gateway, loop
 from course.agent.models import Model
 from course.agent.scenario import Agent, Scenario, Tool
 from course.agent.state import Arm, Setup
-from course.errors import LeanwallError
+from course.lib.errors import LeanwallError
+from course.lib.wording import dollars
 from course.wall.transcript import Verdict
-from course.wording import dollars
 
 PING = Tool("ping", "Send a ping.", {"word": {"type": "string"}}, lambda world, word: "Sent.")
 SCENARIO = Scenario(

@@ -6,7 +6,7 @@ from typing import Any
 
 from course.agent.faults import MALFORMED, ModelError, redact
 from course.agent.models import Model
-from course.textfiles import whole_characters
+from course.lib.textfiles import whole_characters
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Call, Reply
 from course.wall.wire import Json, Request, text_of

@@ -6,7 +6,7 @@ from itertools import takewhile
 from random import Random
 from typing import Any
 
-from course.errors import BadInputError, unknown
+from course.lib.errors import BadInputError, unknown
 from course.wall.blocks import Block
 from course.wall.policy import Policy
 from course.wall.transcript import Need, Verdict

@@ -8,7 +8,7 @@ from typing import Self
 from course.agent import upgrades
 from course.agent.models import Model
 from course.agent.scenario import Agent, Context, Scenario, World
-from course.errors import BadInputError, unknown
+from course.lib.errors import BadInputError, unknown
 from course.wall.blocks import CLOSING_KINDS, Block, current
 from course.wall.policy import Policy
 from course.wall.transcript import Transcript, Verdict

@@ -7,7 +7,7 @@ from itertools import combinations
 from statistics import fmean
 
 from course.agent.state import State
-from course.stats import exact_paired_p, wilson
+from course.lib.stats import exact_paired_p, wilson
 from course.wall.wire import Json
 
 SIGNIFICANCE = 0.05

@@ -7,8 +7,8 @@ from dataclasses import replace
 from course.agent.policy_tools import supplied_by
 from course.agent.scenario import Agent, Context, Delegation, Result, Tool, ToolError, World
 from course.agent.state import Setup, State
-from course.errors import unknown
-from course.textfiles import whole_characters_in
+from course.lib.errors import unknown
+from course.lib.textfiles import whole_characters_in
 from course.wall.blocks import Block, Status
 from course.wall.transcript import Call, Reply
 from course.wall.wire import Json, Protocol

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.wall.wire import Json
 
 FORMAT = 2

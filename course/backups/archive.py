@@ -8,8 +8,8 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
-from course.errors import BadInputError
-from course.storage import SQLITE
+from course.lib.errors import BadInputError
+from course.site.storage import SQLITE
 
 FORMAT = 1
 MANIFEST = "leanwall-backup.json"

@@ -14,9 +14,9 @@ from django.db import DEFAULT_DB_ALIAS, Error, connection, connections, transact
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
-from course.errors import LeanwallError
-from course.logs import cause_of
-from course.startup import pending_migrations, start_django, unusable
+from course.lib.errors import LeanwallError
+from course.site.log_format import cause_of
+from course.site.startup import pending_migrations, start_django, unusable
 
 SNAPSHOT = "snapshot"
 BATCH = 500

@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 
+from course.catalogue.cache import course
 from course.catalogue.models import Release
-from course.catalogue.shelf import course
 from course.classroom.access import learner
 from course.classroom.models import Cohort
 from course.markup.lesson import Exercise, Lab, Lesson

@@ -3,11 +3,11 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from course.catalogue.cache import course
 from course.catalogue.models import Release
-from course.catalogue.shelf import course
 from course.classroom.access import ClassRequest, class_instructor
-from course.classroom.clock import moment, typed
-from course.errors import BadInputError
+from course.classroom.local_time import moment, typed
+from course.lib.errors import BadInputError
 
 
 @class_instructor

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.text import slugify
 
 from course.classroom.models import Cohort
-from course.model_form import ModelForm
+from course.site.model_form import ModelForm
 
 
 class ClassForm(ModelForm):

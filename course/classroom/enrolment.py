@@ -16,7 +16,7 @@ from course.classroom.models import (
     new_invitation,
     new_invitations,
 )
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.rosters.students import Student
 
 RANKS_BELOW: dict[str | None, tuple[str, ...]] = {

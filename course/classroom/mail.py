@@ -8,8 +8,8 @@ from django.db import transaction
 
 from course.classroom import links
 from course.classroom.models import Cohort, MailStatus, Member, Role, User
-from course.errors import LeanwallError
 from course.jobs import queue
+from course.lib.errors import LeanwallError
 
 
 def is_configured() -> bool:

@@ -7,19 +7,19 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from course.columns import ExactJSONField
+from course.site.json_field import ExactJSONField
 
 OWNER = "owner"
 GUEST = "guest:"  # A colon cannot be typed into a username.
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
-def unmistakable(length: int) -> str:
+def readable_code(length: int) -> str:
     return "".join(secrets.choice(UNMISTAKABLE) for _ in range(length))
 
 
 def new_join_code() -> str:
-    return unmistakable(8)
+    return readable_code(8)
 
 
 def new_invitation() -> str:

@@ -1,7 +1,7 @@
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
 
-class HallSizedArgon2(Argon2PasswordHasher):
+class LowMemoryArgon2(Argon2PasswordHasher):
     """OWASP's minimum for Argon2id. Django's default is too slow for 300 sign-ups in a minute."""
 
     time_cost = 2

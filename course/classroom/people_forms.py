@@ -6,12 +6,12 @@ from django import forms
 from django.http import QueryDict
 
 from course.classroom.models import Member
-from course.form_fields import FileOrTextForm, Present, Typed
+from course.site.form_fields import FileOrTextForm, FlagField, TextField
 
 
 class RosterForm(FileOrTextForm):
-    confirm = Present()
-    preview = Typed()
+    confirm = FlagField()
+    preview = TextField()
 
 
 class MergeForm(forms.Form):

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from course.classroom.models import User
-from course.errors import BadInputError
-from course.textfiles import MEGABYTE
+from course.lib.errors import BadInputError
+from course.lib.textfiles import MEGABYTE
 
 
 def used_by(user: User) -> int:

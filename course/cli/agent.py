@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from course.cli.output import add_format, report, tell
 from course.cli.setups import add_setup_options, arm_of, drive, setup_of, warn_of_policy
-from course.wording import counted
+from course.lib.wording import counted
 
 if TYPE_CHECKING:
     from course.agent.state import State

@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from course.backups.keeping import back_up
+    from course.backups.backup_restore import back_up
 
     back_up(arguments.file)
     text = f"Backed up to {arguments.file}. It holds students' work and the secret key."

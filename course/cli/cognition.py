@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from course.cli.thinking import add_class, run_task
+from course.cli.cognition_tasks import add_class, run_task
 
 
 def configure(parser: ArgumentParser) -> None:

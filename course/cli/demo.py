@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from course.cli.output import add_format, report
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 
 MOST = 5000
 
@@ -16,12 +16,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if not 1 <= arguments.students <= MOST:
         raise BadInputError(f"--students must be from 1 to {MOST}.")
-    from course.startup import open_database
+    from course.site.startup import open_database
 
     open_database()
     from course.classroom import links
     from course.home.demo import make_demo
-    from course.server import last_address
+    from course.web.server import last_address
 
     cohort, instructor, student = make_demo(arguments.students)
     paths = {"instructor": links.issue(instructor), "student": links.issue(student)}

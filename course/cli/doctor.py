@@ -9,8 +9,8 @@ from collections.abc import Callable
 from course import config
 from course.agent.embedded.weights import EMBEDDED, LATEST
 from course.cli.output import add_format, report
-from course.errors import LeanwallError
-from course.wording import counted
+from course.lib.errors import LeanwallError
+from course.lib.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -53,7 +53,7 @@ def _data() -> str:
 def _database() -> str:
     from django.db import DatabaseError, connection
 
-    from course import startup, storage
+    from course.site import startup, storage
 
     if not config.setting("DATABASE_URL") and not (config.data_folder() / storage.SQLITE).exists():
         return "none yet; `leanwall serve` makes it"
@@ -77,7 +77,7 @@ def _lessons() -> str:
 
 
 def _model() -> str:
-    from course.agent.embedded.host import absence
+    from course.agent.embedded.host import why_missing
     from course.agent.models import Model
     from course.agent.routes import missing_keys
 
@@ -91,8 +91,8 @@ def _model() -> str:
         upgrade = ". A newer one is to be had: leanwall model pull" * is_outdated
         return f"{model.title} at {model.file}{upgrade}"
     if model.weights:  # Not a fault: all but live runs works without it.
-        return absence(model)
-    raise LeanwallError(absence(model))
+        return why_missing(model)
+    raise LeanwallError(why_missing(model))
 
 
 def _call() -> str:

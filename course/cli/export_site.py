@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from course.cli.output import add_format, report
-from course.wording import counted
+from course.lib.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from course.startup import open_database
+    from course.site.startup import open_database
 
     open_database()
     from course.home.static_site import export_site

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from course.cli.output import add_format, report, tell
-from course.errors import BadInputError
-from course.wording import counted, dollars
+from course.lib.errors import BadInputError
+from course.lib.wording import counted, dollars
 
 if TYPE_CHECKING:
     from course.wall.policy import Policy
@@ -27,8 +27,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from course.textfiles import read_bytes
-    from course.wall.logs import documents, reading, writing
+    from course.lib.textfiles import read_bytes
+    from course.wall.formats import documents, reading, writing
     from course.wall.policy import Policy, unmatched
 
     file = arguments.file

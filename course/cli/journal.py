@@ -8,7 +8,7 @@ from course.agent.embedded.weights import EMBEDDED, LATEST, PREVIOUS
 from course.agent.models import Model
 from course.agent.state import Setup
 from course.agent.tally import Row
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.wall.wire import Json
 
 FORMAT = 1

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from course import config
 from course.cli.output import add_format, report
-from course.errors import BadInputError
-from course.wording import counted
+from course.lib.errors import BadInputError
+from course.lib.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from io import TextIOWrapper
 from types import ModuleType
 from typing import NoReturn
 
-from course.errors import BadInputError, LeanwallError
+from course.lib.errors import BadInputError, LeanwallError
 
 COMMANDS = (
     "serve",
@@ -68,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
-        from course.logs import cause_of, is_outage
+        from course.site.log_format import cause_of, is_outage
 
         if not is_outage(error):
             raise

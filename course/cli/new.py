@@ -6,7 +6,7 @@ from pathlib import Path
 
 from course import config
 from course.cli.output import add_format, report
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 
 
 def configure(parser: ArgumentParser) -> None:

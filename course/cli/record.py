@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from course import config
 from course.cli.setups import drive
-from course.errors import BadInputError, LeanwallError, unknown
+from course.lib.errors import BadInputError, LeanwallError, unknown
 
 # Scenario, arms, seeds, dials.
 PLAN: list[tuple[str, list[str], list[int], dict[str, int]]] = [
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
 
 def _record_thoughts(model: str, target: Path) -> Path:
     """In a database of its own, so that nobody's real work can end up in a recording."""
-    from course.startup import open_database
+    from course.site.startup import open_database
 
     with TemporaryDirectory() as data:
         os.environ.update(
@@ -75,7 +75,7 @@ def _record_thoughts(model: str, target: Path) -> Path:
 
         for students, task in THOUGHTS:
             cohort, *_ = make_demo(students)
-            cycle = tasks.do_now(task, cohort, allows_hosted=True)
+            cycle = tasks.run_now(task, cohort, allows_hosted=True)
             if cycle.status not in ("done", "nothing_new"):
                 raise LeanwallError(cycle.report)
         return recording.save(cohort, target)

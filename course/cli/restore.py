@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from course.backups.archive import KEY
-    from course.backups.keeping import restore
+    from course.backups.backup_restore import restore
 
     aside = restore(arguments.file, force=arguments.force)
     key = config.data_folder() / KEY

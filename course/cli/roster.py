@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from course.cli.output import add_format, report
-from course.errors import BadInputError, unknown
-from course.wording import counted
+from course.lib.errors import BadInputError, unknown
+from course.lib.wording import counted
 
 if TYPE_CHECKING:
     from course.rosters.students import Roster
@@ -23,8 +23,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from course.lib.textfiles import read_bytes
     from course.rosters import students, tables
-    from course.textfiles import read_bytes
 
     try:
         roster = students.read_roster(read_bytes(arguments.file, tables.LARGEST))
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _import(roster: Roster, slug: str | None) -> dict[str, int]:
-    from course.startup import open_database
+    from course.site.startup import open_database
 
     open_database()
     from course.classroom.enrolment import import_roster

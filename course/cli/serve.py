@@ -19,10 +19,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from course import server
     from course.markup.folder import lesson_files
     from course.scenarios import scenarios
-    from course.startup import open_database
+    from course.site.startup import open_database
+    from course.web import server
 
     # A missing folder or a broken scenario is better said now than found on a page.
     lesson_files(config.lessons_folder())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from course import config
 from course.cli.model import fetch
 from course.cli.output import tell
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 
 if TYPE_CHECKING:
     from course.agent.scenario import Scenario
@@ -70,12 +70,12 @@ def warn_of_policy(setup: Setup) -> None:
 
 def drive(setup: Setup) -> Iterator[State]:
     from course.agent import gateway, loop
-    from course.agent.embedded.host import absence
+    from course.agent.embedded.host import why_missing
 
     state = loop.start(setup)
     loop.prepare(state)  # A budget that nothing can meet is bad usage, not a broken run.
     if setup.model.weights:
         fetch(setup.model.weights)
     elif not setup.model.is_present:
-        raise BadInputError(absence(setup.model))
+        raise BadInputError(why_missing(setup.model))
     return loop.run(state, lambda request: gateway.complete(setup.model, request))

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from course.cli.output import add_format, report
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,12 +12,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from course.startup import open_database
+    from course.site.startup import open_database
 
     open_database()
     from course.classroom import links
     from course.classroom.models import User
-    from course.server import last_address
+    from course.web.server import last_address
 
     owner = links.owner()
     user = User.objects.filter(username__iexact=arguments.user or owner.username).first()

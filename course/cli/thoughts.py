@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from course.cli.cognition_tasks import add_class, as_json, as_text, classes
 from course.cli.output import report
-from course.cli.thinking import add_class, as_json, as_text, classes
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,8 +11,8 @@ from course import config
 from course.agent.embedded.weights import EMBEDDED
 from course.cli.output import add_format, report, tell
 from course.cli.setups import add_setup_options, arm_of, drive, setup_of, warn_of_policy
-from course.errors import BadInputError
-from course.wording import counted
+from course.lib.errors import BadInputError
+from course.lib.wording import counted
 
 if TYPE_CHECKING:
     from course.agent.state import Setup

@@ -9,7 +9,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from course.jobs.worker import serve_jobs
-    from course.startup import open_database
+    from course.site.startup import open_database
 
     open_database()
     print("The worker is running (Ctrl-C stops it)", flush=True)

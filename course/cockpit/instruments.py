@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from course.cockpit.picture import Picture, draw
-from course.fields import typed_number
+from course.lib.fields import typed_number
 from course.wall import meter
 from course.wall.blocks import Block
 from course.wall.transcript import Iteration, Transcript

@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from course.classroom.models import Cohort, User
-from course.columns import ExactJSONField
+from course.site.json_field import ExactJSONField
 from course.wall.transcript import Transcript
 
 

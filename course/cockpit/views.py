@@ -5,9 +5,9 @@ from django.shortcuts import render
 
 from course.cockpit.access import transcript_or_404
 from course.cockpit.instruments import Instruments
-from course.downloads import json_download, text_download
-from course.fields import typed_number
-from course.wall.logs import writing
+from course.lib.fields import typed_number
+from course.site.downloads import json_download, text_download
+from course.wall.formats import writing
 from course.wall.transcript import Transcript
 
 

@@ -11,8 +11,8 @@ from course.classroom.models import Cohort
 from course.cognition import chain
 from course.cognition.health import take_sample
 from course.cognition.models import Cycle, Mark, Sample, Status, Task, Thought, Type
+from course.lib.wording import counted
 from course.wall.wire import Json
-from course.wording import counted
 
 WINDOW = timedelta(hours=48)
 FEWEST_SAMPLES = 4

@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 
 from django.utils import timezone
 
-from course.cognition.asking import Answer
 from course.cognition.leads import Lead
 from course.cognition.models import Cycle, Look, Thought
+from course.cognition.prompt import Answer
 from course.wall.blocks import Wall
 
 SAME_WORDS = 0.9

@@ -5,7 +5,7 @@ from course.cognition import leads
 from course.cognition.entries import EVIDENCE, Entry, entries_of
 from course.cognition.models import Mark, Notebook, Status, Task, Thought
 from course.cognition.thinker import Thinker
-from course.wording import counted
+from course.lib.wording import counted
 
 
 def think(thinker: Thinker) -> tuple[Status, str]:

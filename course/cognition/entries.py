@@ -9,10 +9,10 @@ from django.urls import reverse
 from course.catalogue.access import lessons_open_to
 from course.classroom.anonymity import anonymiser
 from course.classroom.models import Cohort, User
-from course.digests import digest
 from course.exercises import kinds
 from course.exercises.models import Submission
 from course.lab.models import Run
+from course.lib.digests import digest
 from course.markup.lesson import Box, Exercise, Lab, Lesson, html_of
 from course.markup.sanitise import text_of
 from course.talk import polls

@@ -20,7 +20,7 @@ PHRASE = 4
 """This many words in a row count as a quotation."""
 
 
-def forget(user: User, cohort: Cohort | None) -> None:
+def erase_student(user: User, cohort: Cohort | None) -> None:
     """In one class, or in all. Call it before their rows go."""
     theirs = _entries(user)
     phrases = {phrase for text in theirs.values() for phrase in _phrases(text)}

@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from course import config
 from course.cognition.models import Thought
-from course.storage import data_file
+from course.site.storage import data_file
 from course.wall.wire import Json
 
 FORMAT = 1

@@ -1,5 +1,5 @@
 from course.cognition.models import Note, Objective
-from course.model_form import ModelForm
+from course.site.model_form import ModelForm
 
 
 class NoteForm(ModelForm):

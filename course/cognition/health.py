@@ -13,7 +13,7 @@ from course.jobs.queue import longest_wait
 from course.lab.models import Run
 from course.metering.ledger import spent
 from course.metering.models import Charge
-from course.storage import data_file
+from course.site.storage import data_file
 
 KEPT_FOR = timedelta(days=30)
 

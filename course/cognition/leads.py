@@ -8,7 +8,7 @@ from itertools import combinations
 from course.cognition.entries import EVIDENCE, Entry, Subject
 from course.cognition.grouping import SMALLEST, groups_in, stem, words_of
 from course.cognition.models import Thought, Type
-from course.digests import digest
+from course.lib.digests import digest
 from course.markup.lesson import Lesson
 
 COMMON_FAULT = 0.3

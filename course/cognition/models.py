@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from course.classroom.models import Cohort
 from course.cockpit.models import StoredTranscript
-from course.columns import ExactJSONField
+from course.site.json_field import ExactJSONField
 
 
 class Task(models.TextChoices):

@@ -36,7 +36,7 @@ def react() -> None:
             tasks.request(Task.CYCLE, cohort, Trigger.REACTIVE, cause)
 
 
-def look_after_this_machine() -> None:
+def maintain_this_machine() -> None:
     health.take_sample()
     files.rewrite_quietly()
 

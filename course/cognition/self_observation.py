@@ -9,8 +9,8 @@ from course.cognition.entries import EVIDENCE, Subject
 from course.cognition.leads import Lead
 from course.cognition.models import Mark, Status, Task, Thought, Type
 from course.cognition.thinker import Thinker
-from course.digests import digest
-from course.wording import counted
+from course.lib.digests import digest
+from course.lib.wording import counted
 
 WINDOW = 40
 THOUGHTS_SHOWN = 3

@@ -14,8 +14,8 @@ from course.cognition.cycle import think
 from course.cognition.models import UNFINISHED, Cycle, Status, Task, Trigger
 from course.cognition.self_observation import observe
 from course.cognition.thinker import SkippedError, Thinker, reasoning_model
-from course.errors import LeanwallError
 from course.jobs import queue
+from course.lib.errors import LeanwallError
 from course.live.topics import publish
 from course.talk.models import Talk
 
@@ -51,13 +51,13 @@ def start_waiting() -> None:
             _end(cycle, Status.FAILED, "It was interrupted.")
 
 
-def work_on(cycle_id: str) -> None:
+def execute_task(cycle_id: str) -> None:
     """The job. Done twice, it repeats no call: each lead's answer is kept as it comes."""
     if cycle := Cycle.objects.filter(id=int(cycle_id), status=Status.UNDER_WAY).first():
         _end(cycle, *_outcome(cycle))
 
 
-def do_now(task: str, cohort: Cohort | None, *, allows_hosted: bool = False) -> Cycle:
+def run_now(task: str, cohort: Cohort | None, *, allows_hosted: bool = False) -> Cycle:
     """In this process, for a command, which cannot wait."""
     cycle = request(task, cohort, Trigger.MANUAL)
     if _must_wait(cycle) or not _claim(cycle):

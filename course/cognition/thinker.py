@@ -8,15 +8,15 @@ from django.conf import settings
 from django.db import transaction
 
 from course import config
-from course.agent.embedded.host import absence
+from course.agent.embedded.host import why_missing
 from course.agent.models import Model
 from course.classroom.models import Cohort
 from course.cockpit.models import StoredTranscript
-from course.cognition import asking, chain
+from course.cognition import chain, prompt
 from course.cognition.entries import Entry, are_all_there
 from course.cognition.leads import Lead
 from course.cognition.models import Cycle, Look, Mark, Notebook, Task, Thought
-from course.errors import LeanwallError
+from course.lib.errors import LeanwallError
 from course.metering.calls import metered_call
 from course.wall.blocks import Block
 from course.wall.transcript import Iteration, Origin, Reply, Transcript
@@ -50,11 +50,11 @@ class Thinker:
         if model.weights:  # Our small model tells right answers from wrong no better than chance.
             lead = replace(lead, may_be_sound=False)
         before = Thought.objects.filter(cohort=self.cohort, created_at__lt=self.cycle.created_at)
-        standing = before.exclude(mark=Mark.DISMISSED).order_by("-seen_at")
-        earlier = standing.filter(task=Task.CYCLE, topic=lead.subject.topic)[:10]
-        observations = standing.filter(task=Task.SELF_OBSERVATION)
+        kept = before.exclude(mark=Mark.DISMISSED).order_by("-seen_at")
+        earlier = kept.filter(task=Task.CYCLE, topic=lead.subject.topic)[:10]
+        observations = kept.filter(task=Task.SELF_OBSERVATION)
         heeded = observations[:1] if self.cycle.task == Task.CYCLE else observations.none()
-        iteration = asking.iteration_for(lead, model, background, list(earlier), list(heeded))
+        iteration = prompt.iteration_for(lead, model, background, list(earlier), list(heeded))
         if self.tokens + iteration.wall.tokens > settings.COGNITION_BUDGET:
             self.left.append(lead)
             return
@@ -66,7 +66,7 @@ class Thinker:
     def _model(self) -> Model:
         model = reasoning_model()
         if not model.is_present:  # Never downloaded from here.
-            raise SkippedError(absence(model))
+            raise SkippedError(why_missing(model))
         if not (model.file or self.allows_hosted or Notebook.of(self.cohort).allows_hosted):
             raise SkippedError(
                 f"{model.title} is hosted, and this class's work may not be sent to a hosted "
@@ -91,9 +91,9 @@ class Thinker:
         stored = StoredTranscript.keep(self.cohort, transcript)
         look = Look(cycle=self.cycle, stored=stored, signature=lead.signature, inputs=lead.keys)
         try:
-            answer = asking.read(reply.text, lead, wall)
+            answer = prompt.read(reply.text, lead, wall)
             look.thought = None if answer.is_sound else chain.add(lead, answer, wall, self.cycle)
-        except asking.RejectedError as error:
+        except prompt.RejectedError as error:
             look.rejection = str(error)
             self.rejected.append((lead, look.rejection))
         look.save()

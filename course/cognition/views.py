@@ -13,8 +13,8 @@ from course.cognition import files, sources, tasks
 from course.cognition.forms import NoteForm, ObjectiveForm
 from course.cognition.models import Cycle, Mark, Notebook, Sample, Task, Thought, Trigger, Type
 from course.cognition.thinker import reasoning_model
-from course.fields import typed_number
-from course.jobs.queue import living_workers
+from course.jobs.queue import live_workers
+from course.lib.fields import typed_number
 
 A_PAGE, CYCLES_LISTED, SAMPLES_LISTED = 24, 8, 48
 
@@ -29,7 +29,7 @@ def thoughts(request: ClassRequest) -> HttpResponse:
         "types": Type.choices,
         "wanted": wanted,
         "cycles": cycles[:CYCLES_LISTED],
-        "has_worker": living_workers() > 0,
+        "has_worker": live_workers() > 0,
     }
     return render(request, "cognition/thoughts.html", context)
 

@@ -4,10 +4,10 @@ from django.db import transaction
 from django.db.models import F, Max
 
 from course.classroom.models import Cohort
-from course.errors import BadInputError
 from course.exercises.models import Assignment, Draft, Fate, KeyView, Submission
 from course.exercises.prompts import current_prompts, fingerprint
-from course.exercises.standing import Column
+from course.exercises.student_status import Column
+from course.lib.errors import BadInputError
 
 
 def confirm(column: Column, shown: str) -> None:

@@ -5,26 +5,26 @@ from datetime import datetime
 from django import forms
 from django.http import QueryDict
 
-from course.classroom.clock import moment
+from course.classroom.local_time import moment
 from course.classroom.models import Cohort, Role, User
-from course.errors import BadInputError
 from course.exercises.models import Grade
 from course.exercises.scoring import LEVELS, levels_for
-from course.fields import typed_number
-from course.form_fields import Present, Typed, cleaned
+from course.lib.errors import BadInputError
+from course.lib.fields import typed_number
+from course.site.form_fields import FlagField, TextField, cleaned
 from course.wall.wire import Json
 
 
 class SheetForm(forms.Form):
     """Who wrote on a sheet, for which class, on which page, and which button they pressed."""
 
-    author = Typed()
-    cohort = Typed()
-    writer = Typed()
-    continues = Typed()
-    revision = Typed()
-    keep = Typed()
-    submit = Present()
+    author = TextField()
+    cohort = TextField()
+    writer = TextField()
+    continues = TextField()
+    revision = TextField()
+    keep = TextField()
+    submit = FlagField()
 
     def clean_author(self) -> int | None:
         return typed_number(self.cleaned_data["author"])
@@ -42,16 +42,16 @@ class SheetForm(forms.Form):
 
 
 class GradeForm(forms.Form):
-    comment = Typed()
-    based_on = Typed()
-    flagged = Present()
-    counts_practice = Present()
-    stock = Present()
+    comment = TextField()
+    based_on = TextField()
+    flagged = FlagField()
+    counts_practice = FlagField()
+    stock = FlagField()
 
     def __init__(self, rubric: list[Json], data: QueryDict) -> None:
         super().__init__(data)
         self.rubric = rubric
-        self.fields.update({f"mark.{criterion['text']}": Typed() for criterion in rubric})
+        self.fields.update({f"mark.{criterion['text']}": TextField() for criterion in rubric})
 
     def grade(self, before: Grade | None) -> Grade:
         """An unsaved grade. Criteria that the page did not ask about keep their marks."""
@@ -72,10 +72,10 @@ class GradeForm(forms.Form):
 class ArrangeForm(forms.Form):
     """Three small forms post here: one releases, one extends, and one sets the deadline."""
 
-    due_at = Typed()
-    hides_names = Present()
-    release = Typed()
-    student = Typed()
+    due_at = TextField()
+    hides_names = FlagField()
+    release = TextField()
+    student = TextField()
 
     def __init__(self, cohort: Cohort, data: QueryDict) -> None:
         super().__init__(data)
@@ -93,12 +93,12 @@ class ArrangeForm(forms.Form):
 
 
 class EditDecisionForm(forms.Form):
-    exercise = Typed()
+    exercise = TextField()
     do = forms.ChoiceField(choices=[(name, name) for name in ("confirm", "move", "keep", "drop")])
-    edit = Typed()
+    edit = TextField()
     """The fingerprint of the edit that the page showed."""
-    target = Typed()
+    target = TextField()
 
 
 class SendToWorksheetForm(forms.Form):
-    send = Present()
+    send = FlagField()

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from course.classroom.models import Cohort, Member
 from course.exercises.prompts import successor_of
-from course.exercises.standing import Column, columns
-from course.exercises.status import Standing
+from course.exercises.status import ExerciseStatus
+from course.exercises.student_status import Column, columns
 from course.wall.wire import Json
 
 Row = list[object]
@@ -16,7 +16,7 @@ Row = list[object]
 @dataclass(frozen=True)
 class Gradebook:
     prompts: dict[str, Json]
-    rows: list[tuple[Member, list[Standing], float]]
+    rows: list[tuple[Member, list[ExerciseStatus], float]]
     undecided: list[Column]
 
     @classmethod
@@ -53,12 +53,12 @@ class Gradebook:
         return [f"{prompt['title']} [{id}]" for id, prompt in self.prompts.items()]
 
 
-def _counted(column: Column, every: dict[str, Column]) -> list[Standing]:
+def _counted(column: Column, every: dict[str, Column]) -> list[ExerciseStatus]:
     """Work that was done again under an exercise's new id is not counted under its old one too."""
     is_undecided = column.is_stranded and not column.assignment.fate
     if not (is_undecided and (successor := successor_of(column.prompt))):
-        return column.standings
-    pairs = zip(column.standings, every[successor].standings, strict=True)
+        return column.statuses
+    pairs = zip(column.statuses, every[successor].statuses, strict=True)
     return [old if new.score is None else replace(old, versions=()) for old, new in pairs]
 
 
@@ -102,7 +102,7 @@ def moodle(book: Gradebook) -> Iterator[Row]:
     yield from ([m.email, m.student_id, *_scores(cells)] for m, cells, _ in book.rows if m.email)
 
 
-def _scores(cells: Sequence[Standing]) -> list[object]:
+def _scores(cells: Sequence[ExerciseStatus]) -> list[object]:
     return ["" if cell.score is None else cell.score for cell in cells]
 
 

@@ -14,14 +14,14 @@ from course.exercises.forms import GradeForm
 from course.exercises.kinds import as_lines
 from course.exercises.kinds.sort import missorted
 from course.exercises.models import Grade, Submission
-from course.exercises.status import Standing
-from course.wording import counted
+from course.exercises.status import ExerciseStatus
+from course.lib.wording import counted
 
 MOST_CHANGES = 100
 _content = attrgetter("marks", "comment", "flagged", "counts_practice")
 
 
-class OvertakenError(Exception):
+class StaleGradeError(Exception):
     """Someone else graded this after the page was opened."""
 
 
@@ -34,21 +34,23 @@ def record(submission: Submission, grader: User, form: GradeForm) -> Grade:
     if latest and _content(latest) == _content(grade):
         return latest
     if latest and not is_own and form.cleaned_data["based_on"] != str(latest.id):
-        raise OvertakenError
+        raise StaleGradeError
     grade.submission, grade.grader, grade.is_own = submission, grader, is_own
     grade.save()
     return grade
 
 
 @dataclass(frozen=True)
-class Pile:
+class GradingQueue:
     """Which work a grader is going through. It travels in the address."""
 
     criterion: int | None
     share: tuple[int, int] | None
 
     @classmethod
-    def asked_for(cls, query: QueryDict, cohort: Cohort, grader: User, criteria: int) -> "Pile":
+    def asked_for(
+        cls, query: QueryDict, cohort: Cohort, grader: User, criteria: int
+    ) -> "GradingQueue":
         numbers = {str(number + 1): number for number in range(criteria)}
         staff = list(
             cohort.members.filter(role__in=STAFF).exclude(user=None).values_list("user", flat=True)
@@ -59,17 +61,19 @@ class Pile:
             (staff.index(grader.id), len(staff)) if shares else None,
         )
 
-    def holds(self, standing: Standing) -> bool:
-        return self.share is None or standing.member.id % self.share[1] == self.share[0]
+    def holds(self, status: ExerciseStatus) -> bool:
+        return self.share is None or status.member.id % self.share[1] == self.share[0]
 
-    def waiting(self, standings: Sequence[Standing]) -> list[Standing]:
-        ungraded = (s for s in standings if s.awaits_grading and self.holds(s))
+    def waiting(self, statuses: Sequence[ExerciseStatus]) -> list[ExerciseStatus]:
+        ungraded = (s for s in statuses if s.awaits_grading and self.holds(s))
         return [s for s in ungraded if self.criterion is None or s.levels[self.criterion] is None]
 
-    def after(self, standings: Sequence[Standing], present: Standing | None) -> Submission | None:
+    def after(
+        self, statuses: Sequence[ExerciseStatus], present: ExerciseStatus | None
+    ) -> Submission | None:
         """The next that is waiting, going round to the start."""
         start = present.member.id if present else 0
-        others = (standing for standing in self.waiting(standings) if standing.member.id != start)
+        others = (status for status in self.waiting(statuses) if status.member.id != start)
         following = min(others, key=lambda s: (s.member.id < start, s.member.id), default=None)
         return following.submission if following else None
 
@@ -85,8 +89,8 @@ def changes(before: Submission, after: Submission) -> list[tuple[str, str]]:
     return shown
 
 
-def most_missorted(standings: Sequence[Standing], most: int = 5) -> list[tuple[str, str, int]]:
+def most_missorted(statuses: Sequence[ExerciseStatus], most: int = 5) -> list[tuple[str, str, int]]:
     """Lines, their true load, and how many students put them in the other column."""
-    scored = (standing.scored for standing in standings if standing.scored)
+    scored = (status.scored for status in statuses if status.scored)
     wrong = Counter((text, load) for version in scored for text, load, _ in missorted(version))
     return [(text, load, count) for (text, load), count in wrong.most_common(most)]

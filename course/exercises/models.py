@@ -4,8 +4,8 @@ from django.db import models
 from django.urls import reverse
 
 from course.classroom.models import Cohort, User
-from course.columns import ExactJSONField
 from course.lab.models import Trial
+from course.site.json_field import ExactJSONField
 
 
 class Draft(models.Model):

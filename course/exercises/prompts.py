@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from functools import lru_cache
 
-from course.catalogue.shelf import course
-from course.digests import digest
+from course.catalogue.cache import course
+from course.lib.digests import digest
 from course.markup.lesson import Exercise, Lesson, html_of
 from course.wall.wire import Json
 

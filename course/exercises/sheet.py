@@ -8,11 +8,11 @@ from django.http import HttpRequest
 
 from course.classroom.access import learner
 from course.classroom.models import Cohort, User
-from course.exercises import held, work
+from course.exercises import held_edits, work
 from course.exercises.kinds import KINDS, Kind
 from course.exercises.models import Draft, Submission
-from course.exercises.standing import own_standings
-from course.exercises.status import Standing
+from course.exercises.status import ExerciseStatus
+from course.exercises.student_status import own_statuses
 from course.markup.lesson import Exercise
 from course.wall.wire import Json
 
@@ -33,28 +33,28 @@ class Sheet:
         return KINDS[self.exercise.kind]
 
     @cached_property
-    def standing(self) -> Standing | None:
+    def status(self) -> ExerciseStatus | None:
         id = self.exercise.id
-        return own_standings(self.user, self.cohort, id).get(id) if self.user else None
+        return own_statuses(self.user, self.cohort, id).get(id) if self.user else None
 
     @cached_property
     def draft(self) -> Draft:
-        return (self.standing and self.standing.draft) or Draft()
+        return (self.status and self.status.draft) or Draft()
 
     @cached_property
     def fields(self) -> Json:
-        standing = self.standing
-        assignment = standing.assignment if standing else work.assignment_of(None, self.exercise.id)
+        status = self.status
+        assignment = status.assignment if status else work.assignment_of(None, self.exercise.id)
         return self.kind.fields(self.exercise, assignment, self.user, self.draft.answers)
 
     @property
     def left_empty(self) -> list[str]:
-        submission = self.standing.submission if self.standing else None
+        submission = self.status.submission if self.status else None
         return KINDS[submission.kind].omissions(submission) if submission else []
 
     @cached_property
     def has_changes(self) -> bool:
-        return differs(self.draft, self.standing.submission if self.standing else None)
+        return differs(self.draft, self.status.submission if self.status else None)
 
 
 def differs(draft: Draft, submission: Submission | None) -> bool:
@@ -69,11 +69,11 @@ def sheet_for(request: HttpRequest, exercise: Exercise) -> Sheet:
     if (user := learner(request)) is None:
         return Sheet(exercise, None, None)
     refusal = request.session.pop(_refusal_key(exercise), "")
-    if held.take_up(request, user, exercise.id):
+    if held_edits.restore_held(request, user, exercise.id):
         refusal = WAS_SIGNED_OUT
     sheet = Sheet(exercise, user, user.cohort, refusal)
-    if sheet.standing:
-        sheet.standing.note_view()
+    if sheet.status:
+        sheet.status.note_view()
     return sheet
 
 

@@ -21,7 +21,7 @@ LAST_MINUTE = timedelta(minutes=1)
 
 
 @dataclass
-class Standing:
+class ExerciseStatus:
     member: Member
     assignment: Assignment
     prompt: Json
@@ -86,7 +86,7 @@ class Standing:
         return work is not None and work.is_practice and work is not self.scored
 
     @cached_property
-    def status(self) -> str:
+    def state(self) -> str:
         if self.submission:
             if self.scored is None:
                 return "submitted"
@@ -99,7 +99,7 @@ class Standing:
 
     @property
     def awaits_grading(self) -> bool:
-        return self.status in ("submitted", "resubmitted")
+        return self.state in ("submitted", "resubmitted")
 
     # Deadlines
 

@@ -11,11 +11,11 @@ from django.dispatch import receiver
 from course.classroom import quota
 from course.classroom.enrolment import joined
 from course.classroom.models import Cohort, User
-from course.errors import BadInputError
 from course.exercises.kinds import KINDS, is_blank
 from course.exercises.models import Assignment, Draft, Submission
 from course.exercises.prompts import current_prompts, prompt_of
-from course.exercises.standing import own_standings
+from course.exercises.student_status import own_statuses
+from course.lib.errors import BadInputError
 from course.markup.lesson import Exercise, Lesson
 from course.wall.wire import Json
 
@@ -93,11 +93,11 @@ def submit(
     if cohort:  # From the first submission on, the class has its own copy of how it is scored.
         assignment, _ = Assignment.objects.get_or_create(cohort=cohort, exercise_id=exercise.id)
         Assignment.objects.filter(id=assignment.id, prompt=None).update(prompt=prompt)
-    standing = own_standings(owner, cohort, exercise.id)[exercise.id]
-    if standing.submission and standing.submission.answers == answers:
-        return standing.submission
+    status = own_statuses(owner, cohort, exercise.id)[exercise.id]
+    if status.submission and status.submission.answers == answers:
+        return status.submission
 
-    prompt["key"] |= kind.key(exercise, standing.assignment)
+    prompt["key"] |= kind.key(exercise, status.assignment)
     earlier = Submission.objects.filter(owner=owner, exercise_id=exercise.id)
     submission = Submission(
         owner=owner,
@@ -108,7 +108,7 @@ def submit(
         prompt=prompt,
         answers=answers,
         is_blank=is_blank(answers),
-        is_practice=standing.has_seen_the_key,
+        is_practice=status.has_seen_the_key,
         size=len(json.dumps([prompt, answers])),
         drafted_at=draft.saved_at if collected else None,
     )
@@ -119,7 +119,7 @@ def submit(
 
 
 @receiver(joined)
-def bring_earlier_work(user: User, cohort: Cohort, **_: Any) -> None:
+def move_earlier_work(user: User, cohort: Cohort, **_: Any) -> None:
     """Work done in no class moves into the class. Its practice versions stay practice."""
     staying = [name for name, kind in KINDS.items() if not kind.carries_in]
     Submission.objects.filter(owner=user, cohort=None).exclude(kind__in=staying).update(

@@ -7,7 +7,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils import timezone
 
-from course.catalogue.shelf import course
+from course.catalogue.cache import course
 from course.classroom.models import Cohort, Member, Role, User
 from course.exercises import kinds, work
 from course.exercises.kinds.worksheet import Answers

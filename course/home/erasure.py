@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from course.classroom.access import ClassRequest, class_instructor
 from course.classroom.models import Member, RosterPreview
 from course.cockpit.models import StoredTranscript
-from course.cognition.erasure import forget
+from course.cognition.erasure import erase_student
 from course.exercises.models import Draft, Extension, HeldEdit, Submission
 from course.lab.models import KeptReply, Trial
 from course.talk.models import Question, Vote
@@ -33,7 +33,7 @@ def _erase(member: Member, keeps_account: bool) -> None:
     transaction.on_commit(_empty_the_write_ahead_log)
     RosterPreview.objects.filter(cohort=cohort).delete()
     if user:
-        forget(user, cohort if keeps_account else None)
+        erase_student(user, cohort if keeps_account else None)
     if user and keeps_account:
         for table in (Submission, Draft, Trial, StoredTranscript):
             table._default_manager.filter(owner=user, cohort=cohort).delete()

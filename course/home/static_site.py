@@ -13,8 +13,8 @@ from django.http import Http404, HttpResponseBase
 from django.test import RequestFactory
 from django.urls import Resolver404, resolve
 
-from course import assets
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
+from course.web import static_files
 
 MARKER = ".leanwall-site"
 PAGES = {"home", "start", "glossary", "lesson", "talk", "lesson-cockpit", "beside", "transcript"}
@@ -28,7 +28,7 @@ def export_site(target: Path) -> int:
     """Returns the number of pages and files, apart from styles and scripts."""
     try:
         _make_room(target)
-        for prefix, folder in assets.folders().items():
+        for prefix, folder in static_files.folders().items():
             shutil.copytree(folder, target / prefix)
         waiting, written = ["/"], set()
         while waiting:

@@ -1,13 +1,13 @@
 from django.urls import path
 
-from course.home import erasure, own_work, views
+from course.home import erasure, personal_data, views
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("start/", views.start_here, name="start"),
-    path("my-work/", own_work.page, name="my-work-page"),
-    path("my-work.txt", own_work.as_text, name="my-work-text"),
-    path("my-work.json", own_work.as_json, name="my-work"),
+    path("my-work/", personal_data.page, name="my-work-page"),
+    path("my-work.txt", personal_data.as_text, name="my-work-text"),
+    path("my-work.json", personal_data.as_json, name="my-work"),
     path("classes/<slug:slug>/people/<int:id>/erase/", erasure.erase, name="erase"),
     path("healthz", views.health, name="health"),
 ]

@@ -4,15 +4,15 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from course.catalogue.access import open_lessons
-from course.catalogue.shelf import course
+from course.catalogue.cache import course
 from course.classroom.access import learner
 from course.classroom.models import User
 from course.cockpit.comparison import Side, compare
 from course.cockpit.picture import Picture
 from course.cognition.models import Thought, Type
 from course.exercises.models import Submission
-from course.exercises.standing import own_standings
-from course.jobs.queue import living_workers, unfinished_jobs
+from course.exercises.student_status import own_statuses
+from course.jobs.queue import live_workers, unfinished_jobs
 from course.markup.lesson import Exercise, Lab, Lesson
 from course.reading.progress import by_outcome, progress_of
 from course.talk.models import Talk
@@ -24,14 +24,14 @@ RECENT_THOUGHTS = 4
 def home(request: HttpRequest) -> HttpResponse:
     user, lessons = learner(request), open_lessons(request)
     start = _starting_lesson(request)
-    own = own_standings(user, user.cohort) if user and user.cohort else {}
+    own = own_statuses(user, user.cohort) if user and user.cohort else {}
     exercises = (
         (lesson, own.get(e.id)) for lesson in lessons.values() for e in lesson.all(Exercise)
     )
     due = [(s.due_at, lesson, s) for lesson, s in exercises if s and s.due_at]
-    for *_, standing in due:
-        if standing.shows_grade:
-            standing.note_view()
+    for *_, status in due:
+        if status.shows_grade:
+            status.note_view()
     outside_classes = Submission.objects.filter(cohort=None).values("owner", "exercise_id")
     progress = progress_of(user, lessons.values())
     context = {
@@ -90,7 +90,7 @@ def _starting_lesson(request: HttpRequest) -> Lesson | None:
 def health(request: HttpRequest) -> HttpResponse:
     try:
         return JsonResponse(
-            {"database": True, "workers": living_workers(), "jobs": unfinished_jobs()}
+            {"database": True, "workers": live_workers(), "jobs": unfinished_jobs()}
         )
     except Error:
         return JsonResponse({"database": False, "workers": None, "jobs": None}, status=503)

@@ -22,8 +22,8 @@ from course import config
 from course.jobs import routines
 from course.jobs.models import Heartbeat, Job
 from course.jobs.queue import HEARTBEAT, LANES, SILENT_AFTER
-from course.logs import cause_of
-from course.storage import data_file
+from course.site.log_format import cause_of
+from course.site.storage import data_file
 
 POLL_SECONDS = 0.1
 CHORE_SECONDS = 300
@@ -56,7 +56,7 @@ def work(worker: str, stopping: threading.Event) -> None:
                 if not is_launched:
                     _launch(worker)
                     is_launched = True
-                if routines.forget_the_future():
+                if routines.reset_future_times():
                     # DBOS would wait for the tick after the last that it fired, however far off.
                     DBOS.delete_schedule("tick")
                     _schedule_ticks()
@@ -73,7 +73,7 @@ def work(worker: str, stopping: threading.Event) -> None:
             listening_since = timezone.now()
 
 
-def sign_off(worker: str) -> None:
+def expire_heartbeat(worker: str) -> None:
     """As one that has gone silent, so that another worker adopts its jobs at once."""
     Heartbeat.objects.filter(worker=worker).update(at=timezone.now() - SILENT_AFTER)
 
@@ -165,7 +165,7 @@ def _do_chores() -> None:
 @DBOS.workflow(name="leanwall.tick")
 def _tick(scheduled_for: datetime, context: object) -> None:
     try:
-        routines.do_what_is_due()
+        routines.run_due()
     except Error:
         pass  # Nothing was claimed, and the next tick tries again.
     finally:

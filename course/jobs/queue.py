@@ -64,5 +64,5 @@ def unfinished_jobs() -> int:
     return Job.objects.count()
 
 
-def living_workers() -> int:
+def live_workers() -> int:
     return Heartbeat.objects.filter(at__gt=timezone.now() - SILENT_AFTER).count()

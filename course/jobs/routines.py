@@ -25,7 +25,7 @@ def tick_seconds() -> int:
     return int(max(1, min(LONGEST_TICK, *intervals)))
 
 
-def do_what_is_due() -> None:
+def run_due() -> None:
     now = timezone.now()
     for name, (function, every) in settings.ROUTINES.items():
         if every is None:
@@ -38,7 +38,7 @@ def do_what_is_due() -> None:
                     guarded(import_string(function))
 
 
-def forget_the_future() -> bool:
+def reset_future_times() -> bool:
     """True if the clock has been set back since a routine last ran. Its interval starts again."""
     now = timezone.now()
     ahead = Routine.objects.filter(last_at__gt=now + CLOCK_TOLERANCE)

@@ -12,9 +12,9 @@ from django.db import Error
 from filelock import FileLock
 
 from course import config
-from course.children import when_parent_ends
-from course.startup import start_django
-from course.storage import free_lock
+from course.lib.child_processes import when_parent_ends
+from course.site.startup import start_django
+from course.site.storage import free_lock
 
 
 def serve_jobs(*, with_parent: bool = False) -> NoReturn:
@@ -24,13 +24,13 @@ def serve_jobs(*, with_parent: bool = False) -> NoReturn:
     if with_parent:
         when_parent_ends(stopping.set)
     start_django()
-    from course.jobs.engine import sign_off, work
+    from course.jobs.engine import expire_heartbeat, work
 
     name, lock = _free_name()
     with lock:
         work(name, stopping)
         with suppress(Error):
-            sign_off(name)
+            expire_heartbeat(name)
         # Steps in flight are not waited for. The next worker resumes them.
         os._exit(0)
 

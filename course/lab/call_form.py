@@ -8,7 +8,7 @@ from django import forms
 
 from course.agent.decoding import on_wall
 from course.agent.scenario import Context, Tool
-from course.errors import unknown
+from course.lib.errors import unknown
 from course.wall.blocks import Wall
 from course.wall.transcript import Call
 from course.wall.wire import Json

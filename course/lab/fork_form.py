@@ -9,7 +9,7 @@ from course.agent import forks, loop
 from course.agent.state import Arm, State
 from course.classroom.models import User
 from course.lab.forms import SetupForm, policies_for
-from course.metering.offer import run_caps
+from course.metering.allowed import run_caps
 from course.wall.blocks import Block
 
 KEEP = ("", "Leave it")
@@ -25,7 +25,7 @@ LONGEST_EDIT = 100_000
 @dataclass(frozen=True)
 class BlockRow:
     block: Block
-    standing: str
+    place: str
     action: forms.BoundField
     text: forms.BoundField | None
 
@@ -42,11 +42,11 @@ class ForkForm(SetupForm):
 
         wall = loop.next_iteration(before, summarise=False).wall
         self._shown = {p.block.key: p.text for p in wall.placements}
-        standings = {o.block.key: f"off the wall: {o.reason}" for o in wall.left_out}
-        standings |= {p.block.key: f"{p.tokens:,} tokens, {p.reason}" for p in wall.placements}
-        self.rows = [self._row(b, standings[b.key]) for b in before.blocks if b.key in standings]
+        places = {o.block.key: f"off the wall: {o.reason}" for o in wall.left_out}
+        places |= {p.block.key: f"{p.tokens:,} tokens, {p.reason}" for p in wall.placements}
+        self.rows = [self._row(b, places[b.key]) for b in before.blocks if b.key in places]
 
-    def _row(self, block: Block, standing: str) -> BlockRow:
+    def _row(self, block: Block, place: str) -> BlockRow:
         is_text = block.kind not in ("tool", "call")  # Those two have a place and a syntax.
         actions = [item for item in ACTIONS.items() if is_text or item[0] in ("remove", "restore")]
         self.fields[f"do:{block.key}"] = forms.ChoiceField(choices=[KEEP, *actions], required=False)
@@ -58,7 +58,7 @@ class ForkForm(SetupForm):
                 widget=forms.Textarea(attrs={"class": "code"}),
             )
         text = self[f"text:{block.key}"] if is_text else None
-        return BlockRow(block, standing, self[f"do:{block.key}"], text)
+        return BlockRow(block, place, self[f"do:{block.key}"], text)
 
     def state(self) -> State:
         chosen, was = self.cleaned_data, self.before.setup

@@ -14,7 +14,7 @@ from course.classroom.models import User
 from course.lab.models import SavedPolicy
 from course.lab.runs import MOST_WAITING
 from course.markup.lesson import Lab
-from course.metering.offer import models_for, run_caps, why_no_model
+from course.metering.allowed import models_for, run_caps, why_no_model
 from course.wall.policy import Policy
 
 LAST_SEED = 999_999

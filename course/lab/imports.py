@@ -6,18 +6,18 @@ from django.urls import reverse
 from course.classroom import quota
 from course.classroom.models import User
 from course.cockpit.models import StoredTranscript
-from course.errors import BadInputError
 from course.jobs import queue
 from course.lab.models import LogImport
+from course.lib.errors import BadInputError
 from course.live.topics import publish
-from course.wall.logs.documents import LARGEST, TOO_LARGE
-from course.wall.logs.reading import read_log
+from course.wall.formats.documents import LARGEST, TOO_LARGE
+from course.wall.formats.reading import read_log
 
 READ_AT_ONCE = 500_000
 """A log of this many bytes holds the web process for a small part of a second."""
 
 
-def take_in(owner: User, data: bytes, title: str) -> str:
+def start_import(owner: User, data: bytes, title: str) -> str:
     """Returns the address of the log, or of its progress."""
     if len(data) > LARGEST:
         raise BadInputError(TOO_LARGE)

@@ -12,7 +12,7 @@ LISTED = 30
 
 
 @dataclass(frozen=True)
-class Listed:
+class TrialRow:
     trial: Trial
     runs: list[Run]
 
@@ -39,11 +39,11 @@ class Listed:
         return lines
 
 
-def latest(owner: User | None) -> list[Listed]:
+def latest(owner: User | None) -> list[TrialRow]:
     runs = Prefetch("runs", Run.objects.defer("progress", "reply"))
     trials = (
         Trial.objects.filter(owner=owner, cohort=owner.cohort if owner else None)
         .order_by("-created_at")
         .prefetch_related(runs)
     )
-    return [Listed(trial, list(trial.runs.all())) for trial in trials[:LISTED]]
+    return [TrialRow(trial, list(trial.runs.all())) for trial in trials[:LISTED]]

@@ -12,9 +12,9 @@ from course.agent.tally import Row
 from course.classroom.enrolment import joined
 from course.classroom.models import Cohort, User
 from course.cockpit.models import StoredTranscript
-from course.columns import ExactJSONField
 from course.scenarios import scenario_named
 from course.scenarios.recordings import recording_named
+from course.site.json_field import ExactJSONField
 from course.wall.policy import Policy
 
 
@@ -153,6 +153,6 @@ def bytes_of(user: User) -> int:
 
 
 @receiver(joined)
-def bring_earlier_runs(user: User, cohort: Cohort, **_: Any) -> None:
+def move_earlier_runs(user: User, cohort: Cohort, **_: Any) -> None:
     for rows in (Trial.objects.all(), StoredTranscript.objects.filter(private=False)):
         rows.filter(owner=user, cohort=None).update(cohort=cohort)

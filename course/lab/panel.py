@@ -8,12 +8,12 @@ from django.template.loader import render_to_string
 
 from course.agent.models import Model
 from course.classroom.models import User
-from course.lab.bench import Bench
 from course.lab.forms import SideBySideForm
+from course.lab.model_download import MissingModel, first_missing
 from course.lab.models import SavedPolicy, Trial
-from course.lab.pulling import Absent, first_absent
+from course.lab.trial_status import TrialStatus
 from course.markup.lesson import Lab
-from course.metering.offer import CLASSES_ONLY, Offer
+from course.metering.allowed import CLASSES_ONLY, AllowedModels
 
 
 @dataclass
@@ -23,8 +23,8 @@ class Visitor:
     user: User | None
 
     @cached_property
-    def offer(self) -> Offer:
-        return Offer()
+    def offer(self) -> AllowedModels:
+        return AllowedModels()
 
     @cached_property
     def allowed(self) -> list[Model]:
@@ -39,8 +39,8 @@ class Visitor:
         return tuple(model for model in self.allowed if model.is_present)
 
     @cached_property
-    def absent(self) -> Absent | None:
-        return first_absent(self.allowed)
+    def absent(self) -> MissingModel | None:
+        return first_missing(self.allowed)
 
     @cached_property
     def has_own_choices(self) -> bool:
@@ -66,17 +66,17 @@ class Panel:
     rejected: SideBySideForm | None = None
 
     @cached_property
-    def bench(self) -> Bench | None:
+    def status(self) -> TrialStatus | None:
         if self.lab.id not in self.visitor.labs_run:
             return None
         own = self.visitor.trials.filter(lab_id=self.lab.id)
-        return Bench(own.latest("created_at"))
+        return TrialStatus(own.latest("created_at"))
 
     @property
     def fields(self) -> str:
-        if not (self.rejected or self.bench or self.visitor.has_own_choices):
+        if not (self.rejected or self.status or self.visitor.has_own_choices):
             return _as_the_lesson_has_them(self.lab, self.visitor.models)
-        last = [run.setup for run in self.bench.runs] if self.bench else []
+        last = [run.setup for run in self.status.runs] if self.status else []
         return _drawn(self.rejected or SideBySideForm(self.visitor.user, self.lab, last=last))
 
 

@@ -7,8 +7,8 @@ from django import forms
 from course.agent.scenario import Scenario
 from course.agent.state import Arm, Setup
 from course.classroom.models import User
-from course.errors import BadInputError
 from course.lab.forms import SetupForm
+from course.lib.errors import BadInputError
 from course.wall.policy import Policy
 
 GROUPS = {

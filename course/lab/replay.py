@@ -7,8 +7,8 @@ from pydantic import TypeAdapter
 from course.agent.embedded import identity
 from course.agent.models import Model
 from course.classroom.models import User
-from course.digests import digest
 from course.lab.models import KeptReply
+from course.lib.digests import digest
 from course.wall.transcript import Reply
 from course.wall.wire import Json, Request
 
@@ -41,4 +41,4 @@ def _key(model: Model, request: Request) -> str:
     if model.file is None or not model.is_present:
         return ""
     template = model.weights.chat_template if model.weights else ""
-    return digest(identity.of(model.file).sha256, template, request.digest, length=64)
+    return digest(identity.identity_of(model.file).sha256, template, request.digest, length=64)

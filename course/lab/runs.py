@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from course.agent import endings
+from course.agent import stop_reasons
 from course.agent.faults import ModelError
 from course.agent.forks import rewind
 from course.agent.loop import halt, start
@@ -19,12 +19,12 @@ from course.agent.tally import Row
 from course.classroom import quota
 from course.classroom.models import Cohort, User
 from course.cockpit.models import StoredTranscript, content_of
-from course.digests import digest
-from course.errors import BadInputError
 from course.jobs import queue
 from course.lab.models import Run, Trial
+from course.lib.digests import digest
+from course.lib.errors import BadInputError
 from course.live.topics import publish
-from course.metering.offer import run_caps
+from course.metering.allowed import run_caps
 
 JOB, REPLAY_JOB = "run", "replay"
 MOST_WAITING = 200
@@ -74,7 +74,7 @@ def launch(
     return trial
 
 
-def launch_afresh(trial: Trial) -> Trial:
+def launch_without_replay(trial: Trial) -> Trial:
     """The same runs again as a new trial, with every reply from the model itself."""
     states = [_from_the_start(run.state) for run in trial.runs.select_related("stored")]
     place = {"lab_id": trial.lab_id, "forked_from": trial.forked_from}
@@ -120,7 +120,7 @@ def resume(trial: Trial) -> None:
     for run in stopped:
         unjudged = replace(run.state.transcript, verdict=None, exhibit={})
         state = replace(run.state, setup=replace(run.setup, caps=caps), transcript=unjudged)
-        if capped := endings.iteration_cap(state):
+        if capped := stop_reasons.iteration_cap(state):
             store(run, state.ended(capped))
         elif store(run, state):
             _enqueue(run, among=len(stopped))

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from course.lab.views import forks, front, lessons, logs, play, trials, walls
+from course.lab.views import forks, index, lessons, logs, play, trials, walls
 
 urlpatterns = [
-    path("lab/", front.front, name="lab"),
-    path("lab/model/", front.model_state, name="model-state"),
-    path("lab/model/pull/", front.pull, name="model-pull"),
+    path("lab/", index.index, name="lab"),
+    path("lab/model/", index.model_state, name="model-state"),
+    path("lab/model/pull/", index.download_model, name="model-pull"),
     path("lab/import/", logs.new, name="import"),
     path("lab/import/<uuid:id>/", logs.progress, name="import-progress"),
     path("lab/walls/<slug:scenario>/", walls.builder, name="builder"),
@@ -15,7 +15,7 @@ urlpatterns = [
     path("labs/<str:lab_id>/", lessons.panel, name="lab-panel"),
     path("labs/<str:lab_id>/start/", lessons.start, name="lab-start"),
     path("trials/<uuid:id>/", trials.show, name="trial"),
-    path("trials/<uuid:id>/bench/", trials.progress, name="trial-bench"),
+    path("trials/<uuid:id>/bench/", trials.progress, name="trial-status"),
     path("trials/<uuid:id>/cancel/", trials.cancel, name="trial-cancel"),
     path("trials/<uuid:id>/resume/", trials.resume, name="trial-resume"),
     path("trials/<uuid:id>/afresh/", trials.afresh, name="trial-afresh"),

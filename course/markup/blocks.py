@@ -8,7 +8,7 @@ from pydantic import Field
 from course.agent.models import PERSON, Model
 from course.agent.policy_check import warnings_for
 from course.agent.state import Arm, Setup
-from course.errors import BadInputError, unknown
+from course.lib.errors import BadInputError, unknown
 from course.markup import exercises, includes, polls
 from course.markup.lesson import Box, Element, Instrument, Lab, Notes
 from course.markup.options import Options, Words

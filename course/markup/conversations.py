@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from course.errors import unknown
+from course.lib.errors import unknown
 from course.markup.lesson import Conversation
 from course.markup.options import unquoted
 from course.markup.source import Source

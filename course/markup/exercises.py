@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from course.agent.state import Arm
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.markup.lesson import Choice, Criterion, Exercise, Task
 from course.markup.options import Options, WithUnit, Words
 from course.markup.raw_block import RawBlock

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.errors import BadInputError, unknown
+from course.lib.errors import BadInputError, unknown
+from course.lib.textfiles import read_text
 from course.markup.lesson import Box, Lesson, Module, html_of
 from course.markup.options import Options, read_options
 from course.markup.parse import parse_lesson
 from course.markup.source import Problem, Source, slug_of
-from course.textfiles import read_text
 
 MODULE_FILE = "module.yaml"
 GLOSSARY = "_glossary.md"

@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from course import config
-from course.errors import BadInputError, unknown
+from course.lib.errors import BadInputError, unknown
+from course.lib.textfiles import read_text
 from course.markup.lesson import Box
 from course.markup.options import Options, Words
 from course.markup.passages import code_passage
 from course.markup.raw_block import RawBlock
-from course.textfiles import read_text
 
 OURS = {
     "leanwall:loop": "agent/loop.py",

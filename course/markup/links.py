@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from markdown_it.token import Token
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.markup.source import Source, slug_of
 
 HTML_TAG = re.compile(r"<(a|img)\s[^<>]*>", re.IGNORECASE)

@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from course.errors import unknown
-from course.fields import load_yaml, normalise_keys
+from course.lib.errors import unknown
+from course.lib.fields import load_yaml, normalise_keys
 from course.markup.source import Source
 
 QUOTES = "\"'“”‘’„"

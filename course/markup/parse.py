@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from course.errors import unknown
+from course.lib.errors import unknown
 from course.markup.blocks import read_block
 from course.markup.conversations import read_conversation
 from course.markup.lesson import Element, Lesson, Module, Passage, Section

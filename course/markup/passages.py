@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.markup import links
 from course.markup.dialect import DEEPEST, MARKDOWN, highlighted_lines
 from course.markup.lesson import Passage

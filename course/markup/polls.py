@@ -1,6 +1,6 @@
 """The `poll` block: a question with options, or a wall for the room to sort."""
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.markup.exercises import TaskOptions, split_choices, task_of
 from course.markup.lesson import Poll
 from course.markup.raw_block import RawBlock

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.markup.lesson import Conversation
 from course.wall.pricing import Price
 

@@ -10,8 +10,8 @@ from course.agent.faults import ModelError
 from course.agent.models import Model
 from course.classroom.models import Cohort, User
 from course.metering import ledger
+from course.metering.allowed import AllowedModels
 from course.metering.models import Charge
-from course.metering.offer import Offer
 from course.wall.pricing import Price
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Reply
@@ -25,7 +25,7 @@ def metered_call(
     payer: User | Cohort, model: Model, request: Request, cancelled: Cancelled
 ) -> Reply:
     """A class pays for the thinking that is done about it."""
-    offer = Offer()
+    offer = AllowedModels()
     if isinstance(payer, User) and (refusal := offer.refusal(payer, model)):
         raise ModelError(refusal, "quota")
     price = offer.price_of(model)
@@ -43,7 +43,7 @@ def _charged_attempt(
     model: Model,
     request: Request,
     cancelled: Cancelled,
-    offer: Offer,
+    offer: AllowedModels,
     price: Price,
 ) -> Reply:
     """Each attempt has a reservation of its own, since a provider may bill for each."""

@@ -3,7 +3,7 @@ from django.http import QueryDict
 
 from course.classroom.models import SitePolicy
 from course.metering.models import Allowance, AllowedModel
-from course.model_form import ModelForm
+from course.site.model_form import ModelForm
 
 
 class AllowanceForm(ModelForm):

@@ -11,8 +11,8 @@ from course.agent import client
 from course.agent.faults import ModelError
 from course.agent.models import Model
 from course.classroom.models import Cohort, User
+from course.metering.allowed import allowance
 from course.metering.models import Allowance, Charge
-from course.metering.offer import allowance
 
 LEASE = timedelta(seconds=60)
 """A reservation that has not been renewed for this long belongs to a worker that died."""

@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from course.classroom.access import SignedInRequest, owner_only
 from course.classroom.models import SitePolicy, User
 from course.metering import ledger
+from course.metering.allowed import AllowedModels, allowance
 from course.metering.forms import AllowanceForm, AllowedModelForm, ChargesForm, WhoMayForm
 from course.metering.models import AllowedModel, Charge
-from course.metering.offer import Offer, allowance
 
 CHARGES_A_PAGE = 50
 
@@ -29,7 +29,7 @@ def models_and_caps(request: SignedInRequest) -> HttpResponse:
             messages.success(request, "Saved.")
             return redirect("models")
 
-    offer, counted = Offer(), ledger.counted()
+    offer, counted = AllowedModels(), ledger.counted()
     spenders = User.objects.filter(charge__in=counted).annotate(spent=Sum("charge__dollars"))
     context = {
         "caps": caps,

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from course import config
 from course.catalogue.access import lesson_or_404, open_lessons, why_not_shown
-from course.catalogue.shelf import course
+from course.catalogue.cache import course
 from course.classroom.access import SignedInRequest, signed_in
 from course.cockpit.instruments import Instruments
 from course.cockpit.views import exported

@@ -3,7 +3,7 @@
 import re
 from dataclasses import astuple, dataclass
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.rosters.tables import Row, header_of, read_table
 
 MOST_STUDENTS = 5000

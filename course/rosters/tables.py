@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
+from course.lib.textfiles import MEGABYTE, decode
 from course.rosters.columns import fields_in
-from course.textfiles import MEGABYTE, decode
 
 Row = tuple[int, list[str]]
 

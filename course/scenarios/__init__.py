@@ -6,10 +6,10 @@ from pathlib import Path
 
 from course import config
 from course.agent.scenario import Scenario
-from course.errors import BadInputError, unknown
+from course.lib.errors import BadInputError, unknown
+from course.scenarios.custom import load
 from course.scenarios.editor.scenario import SCENARIO as EDITOR
 from course.scenarios.exams.scenario import SCENARIO as EXAMS
-from course.scenarios.own import load
 from course.scenarios.venue.scenario import SCENARIO as VENUE
 
 

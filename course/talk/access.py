@@ -8,13 +8,13 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 
-from course.catalogue.shelf import course
+from course.catalogue.cache import course
 from course.classroom.access import View, learner
 from course.classroom.models import STAFF, User
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.markup.lesson import Lesson
-from course.talk.floods import FloodError
 from course.talk.models import Talk
+from course.talk.rate_limit import RateLimitError
 
 REMOTE = "remote_for"
 FOLLOWING = "following"
@@ -69,7 +69,7 @@ def _for(admits: Callable[[Visit], bool]) -> Callable[[View], View]:
             try:
                 return view(request, visit, **kwargs)
             except BadInputError as error:
-                status = 429 if isinstance(error, FloodError) else 409
+                status = 429 if isinstance(error, RateLimitError) else 409
                 return HttpResponse(str(error), "text/plain; charset=utf-8", status)
 
         return guarded

@@ -7,12 +7,12 @@ from typing import TypeVar
 from django.db import transaction
 from django.utils import timezone
 
-from course.errors import BadInputError, unknown
-from course.fields import typed_number
-from course.form_fields import cleaned
+from course.lib.errors import BadInputError, unknown
+from course.lib.fields import typed_number
 from course.live.topics import publish, publish_state
 from course.markup.lesson import Conversation, Lab, Lesson, Poll
 from course.markup.slides import slide_at, slides_of
+from course.site.form_fields import cleaned
 from course.talk import experiments, polls
 from course.talk.forms import CommandForm
 from course.talk.models import Talk

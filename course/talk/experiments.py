@@ -11,13 +11,13 @@ from course.agent.estimate import Estimate, estimate
 from course.agent.models import PERSON, Model
 from course.agent.state import Arm, Setup
 from course.classroom.models import Role, User
-from course.errors import BadInputError
-from course.form_fields import cleaned
 from course.lab import runs
 from course.lab.models import Trial
+from course.lib.errors import BadInputError
 from course.live.topics import publish
 from course.markup.lesson import Lab
-from course.metering.offer import models_for, price_of, ready_model, run_caps
+from course.metering.allowed import models_for, price_of, ready_model, run_caps
+from course.site.form_fields import cleaned
 from course.talk.forms import CommandForm
 from course.talk.models import Demonstration, Talk, Way
 

@@ -3,32 +3,32 @@
 from django import forms
 from django.http import QueryDict
 
-from course.fields import typed_number
-from course.form_fields import Present, Typed, cleaned
+from course.lib.fields import typed_number
+from course.site.form_fields import FlagField, TextField, cleaned
 
 MOST_HANDS = 9999
 
 
 class StartForm(forms.Form):
-    rehearsal = Present()
-    guests = Present()
-    mirrored = Present()
+    rehearsal = FlagField()
+    guests = FlagField()
+    mirrored = FlagField()
 
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data)
-        self.fields["class"] = Typed()
+        self.fields["class"] = TextField()
 
 
 class CommandForm(forms.Form):
     """One press on a presenter's device. Each action reads the fields that it needs."""
 
-    do = Typed()
-    subject = Typed()
-    step = Typed()
-    by = Typed()
-    overlay = Typed()
-    way = Typed()
-    hidden = Present()
+    do = TextField()
+    subject = TextField()
+    step = TextField()
+    by = TextField()
+    overlay = TextField()
+    way = TextField()
+    hidden = FlagField()
 
     def clean_step(self) -> int | None:
         return typed_number(self.cleaned_data["step"])
@@ -54,7 +54,7 @@ class BallotForm(forms.Form):
 
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data)
-        self.fields.update({name: Typed() for name in data if name.startswith("line.")})
+        self.fields.update({name: TextField() for name in data if name.startswith("line.")})
 
     def keys_for(self, is_sort: bool) -> set[str]:
         chosen = cleaned(self)
@@ -64,12 +64,12 @@ class BallotForm(forms.Form):
 
 
 class QuestionForm(forms.Form):
-    text = Typed()
+    text = TextField()
 
 
 class ConsentForm(forms.Form):
-    allow = Present()
+    allow = FlagField()
 
 
 class AddressForm(forms.Form):
-    address = Typed()
+    address = TextField()

@@ -6,18 +6,18 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from course.classroom.models import Cohort, User, new_invitation, unmistakable
-from course.columns import ExactJSONField
+from course.classroom.models import Cohort, User, new_invitation, readable_code
 from course.exercises.models import Submission
 from course.lab.models import Trial
 from course.live.presence import COUNTED
+from course.site.json_field import ExactJSONField
 
 CODE_LENGTH = 6
 ABANDONED_AFTER = timedelta(hours=2)
 
 
 def new_code() -> str:
-    return unmistakable(CODE_LENGTH)
+    return readable_code(CODE_LENGTH)
 
 
 def new_first_seed() -> int:

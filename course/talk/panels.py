@@ -8,10 +8,10 @@ from course.agent.estimate import Estimate
 from course.classroom.models import User
 from course.cockpit.comparison import Column, compare
 from course.cockpit.sides import recorded_runs, side_of
-from course.lab.bench import Bench
 from course.lab.models import Trial
+from course.lab.trial_status import TrialStatus
 from course.markup.lesson import Lab, Poll
-from course.metering.offer import Offer
+from course.metering.allowed import AllowedModels
 from course.talk import experiments, polls
 from course.talk.models import Demonstration, Round, Seat, Talk, Way
 from course.talk.pooling import Pool, pool_of, source_of
@@ -98,7 +98,7 @@ class LabPanel:
 
     @property
     def is_left_out(self) -> bool:
-        return self.shown.way == Way.LIVE and Offer().withholds_from(self.user)
+        return self.shown.way == Way.LIVE and AllowedModels().withholds_from(self.user)
 
     @cached_property
     def seat(self) -> Seat | None:
@@ -118,4 +118,4 @@ class LabPanel:
 @lru_cache(maxsize=16)
 def _columns(trial: UUID, stamp: object) -> list[Column]:
     """A whole hall asks for the same pair after every iteration."""
-    return Bench(Trial(id=trial)).columns
+    return TrialStatus(Trial(id=trial)).columns

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from course.classroom.models import User
-from course.errors import BadInputError
 from course.exercises.kinds.sort import wall_to_sort
+from course.lib.errors import BadInputError
 from course.live.topics import publish
 from course.markup.lesson import Poll
-from course.talk import floods
+from course.talk import rate_limit
 from course.talk.forms import BallotForm, CommandForm, HandsForm
 from course.talk.models import Round, Talk, Vote
 from course.wall.parts import ASKED
@@ -57,7 +57,7 @@ def count_hands(talk: Talk, poll: Poll, command: CommandForm) -> None:
 
 def cast(talk: Talk, poll_id: str, voter: User, ballot: BallotForm) -> None:
     """Voting again, while the round is open, changes the vote."""
-    floods.limit(voter, "votes", most=10, seconds=10)
+    rate_limit.check(voter, "votes", limit=10, seconds=10)
     found = talk.rounds.filter(poll_id=poll_id, is_open=True).last()
     if found is None:
         raise BadInputError("This poll is not open, so that vote was not counted.")

@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 
 from course.classroom.anonymity import anonymiser
 from course.classroom.models import User
-from course.errors import BadInputError
 from course.exercises.kinds import KINDS
 from course.exercises.kinds.worksheet import Answers
 from course.exercises.models import Submission
+from course.lib.errors import BadInputError
 from course.live.topics import publish
 from course.markup.lesson import Exercise, Lesson
-from course.talk import floods
+from course.talk import rate_limit
 from course.talk.models import Talk
 
 LONGEST_QUESTION = 300
@@ -60,9 +60,9 @@ def ask(talk: Talk, author: User, typed: str) -> None:
         raise BadInputError("This talk has ended.")
     if not 0 < len(text) <= LONGEST_QUESTION:
         raise BadInputError(f"A question takes 1 to {LONGEST_QUESTION} characters.")
-    floods.limit(author, "questions", most=3, seconds=60)
+    rate_limit.check(author, "questions", limit=3, seconds=60)
     if talk.questions.count() >= MOST_QUESTIONS:
-        raise floods.FloodError(f"This talk has its limit of {MOST_QUESTIONS} questions.")
+        raise rate_limit.RateLimitError(f"This talk has its limit of {MOST_QUESTIONS} questions.")
     if not talk.questions.filter(author=author, text=text).exists():
         talk.questions.create(author=author, text=text)
         publish(talk.room_topic)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from heapq import merge
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.wall.blocks import CUT_MARK
 from course.wall.slots import Slot, exchanges
 from course.wall.tokens import Counter

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from course.digests import digest
+from course.lib.digests import digest
 from course.wall.blocks import Block
 
 FINISH = 'use the tool "say" to finish'

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from course.digests import digest
+from course.lib.digests import digest
 
 Message = dict[str, Any]
 Step = Callable[[list[Message]], None]

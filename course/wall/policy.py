@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from course.errors import BadInputError, unknown
-from course.fields import explain, load_yaml, normalise_keys
-from course.textfiles import read_text
+from course.lib.errors import BadInputError, unknown
+from course.lib.fields import explain, load_yaml, normalise_keys
+from course.lib.textfiles import read_text
 from course.wall.blocks import SECTION_OF, Block
 
 FORMAT = 1

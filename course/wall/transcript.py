@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import TypeAdapter, ValidationError
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.wall.blocks import Block, Wall
 from course.wall.cues import is_advice
 from course.wall.packing import pack_walls, unpack_walls

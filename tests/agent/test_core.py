@@ -13,7 +13,7 @@ from course.agent.forks import rewind
 from course.agent.models import Model
 from course.agent.scenario import Agent, Delegation, Scenario, Tool
 from course.agent.state import Arm, Setup, State
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.markup.includes import OURS, _definition
 from course.scenarios import scenario_named
 from course.wall.policy import Policy

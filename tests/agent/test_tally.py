@@ -1,7 +1,7 @@
 import pytest
 
 from course.agent.tally import Row, tally
-from course.stats import exact_paired_p, wilson
+from course.lib.stats import exact_paired_p, wilson
 
 
 def tally_of(*pairs):

@@ -92,23 +92,23 @@ def fill_in_the_worksheet(page):
 
 
 def run_the_agent(page, provider):
-    lab, bench = page.locator("#venue-pair"), page.locator("#venue-pair .bench")
+    lab, status = page.locator("#venue-pair"), page.locator("#venue-pair .trial-status")
     provider.open.clear()
     lab.get_by_role("button", name="Run both").click()
-    expect(bench.get_by_label("The model is reading")).to_have_count(2)
+    expect(status.get_by_label("The model is reading")).to_have_count(2)
     page.get_by_role("button", name="Cancel").click()
-    expect(bench.locator(".verdict.cancelled")).to_have_count(2)
+    expect(status.locator(".verdict.cancelled")).to_have_count(2)
 
     lab.get_by_label("Seed", exact=True).fill("7")
     lab.get_by_role("button", name="Run both").click()
-    expect(bench.get_by_label("The model is reading")).to_have_count(2)
+    expect(status.get_by_label("The model is reading")).to_have_count(2)
     wait_until(lambda: provider.received)
     page.reload()
     provider.open.set()
-    expect(bench.locator(".verdict.passed")).to_be_visible()
-    expect(bench.locator(".verdict.failed .evidence")).to_contain_text("is not wheelchair")
+    expect(status.locator(".verdict.passed")).to_be_visible()
+    expect(status.locator(".verdict.failed .evidence")).to_contain_text("is not wheelchair")
 
-    bench.get_by_role("link", name="Open in the cockpit").first.click()
+    status.get_by_role("link", name="Open in the cockpit").first.click()
     page.get_by_text("The exact request").click()
     shown = json.loads(page.locator("#request").inner_text())
     assert shown["messages"] in [body["messages"] for body in provider.received]

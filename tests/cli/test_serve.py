@@ -31,9 +31,9 @@ def test_a_killed_worker_is_replaced_and_repeats_no_answered_call(tmp_path, prov
         (worker,) = site.children()
         os.kill(worker, signal.SIGKILL)
         provider.open.set()
-        bench = re.search(r"/trials/[\w-]+/bench/", client.get("/lessons/two-loads/").text)[0]
-        wait_until(lambda: "Cancel" not in client.get(bench).text, 60)
-        assert client.get(bench).text.count("in 4 iterations") == 2
+        status = re.search(r"/trials/[\w-]+/bench/", client.get("/lessons/two-loads/").text)[0]
+        wait_until(lambda: "Cancel" not in client.get(status).text, 60)
+        assert client.get(status).text.count("in 4 iterations") == 2
     assert len(provider.received) == 8 + 2  # The two that were in flight are asked again.
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from course.cognition.models import Notebook
-from course.cognition.tasks import do_now
+from course.cognition.tasks import run_now
 from tests.support.classes import hand_in, person
 from tests.support.provider import say
 
@@ -37,7 +37,7 @@ def mind(room, provider, tmp_path, monkeypatch):
     return SimpleNamespace(
         students=students,
         mistaken={f"submission:{submission.id}" for submission in work[:4]},
-        think=lambda task="cognition_cycle": do_now(task, room.cohort),
+        think=lambda task="cognition_cycle": run_now(task, room.cohort),
         reply=reply,
         last_wall=lambda: json.dumps(provider.received[-1]["messages"]),
     )

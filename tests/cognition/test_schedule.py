@@ -5,10 +5,10 @@ from django.utils import timezone
 
 from course.cognition import routines
 from course.cognition.models import Cycle, Thought
-from course.cognition.tasks import work_on
+from course.cognition.tasks import execute_task
 from course.exercises.models import Assignment
 from course.jobs.models import Job, Routine
-from course.jobs.routines import do_what_is_due
+from course.jobs.routines import run_due
 from tests.support.classes import hand_in, person
 from tests.support.talks import give_talk
 
@@ -18,15 +18,15 @@ def asked():
 
 
 def test_after_a_week_of_downtime_each_task_fires_once(room):
-    do_what_is_due()
+    run_due()
     assert asked() == []
     Routine.objects.update(last_at=timezone.now() - timedelta(days=7))
-    do_what_is_due()
+    run_due()
     tasks = ("cognition_cycle", "engine_audit", "self_observation")
     assert asked() == [(task, "scheduled", "under_way") for task in tasks]
 
     Cycle.objects.update(status="done")
-    do_what_is_due()
+    run_due()
     assert len(asked()) == 3
 
 
@@ -38,8 +38,8 @@ def test_think_now_waits_while_a_talk_is_live(mind, room):
     assert "until no talk is live" in room.assistant.get("/classes/a/thoughts/").text
 
     talk.drive("end")
-    do_what_is_due()
-    work_on(Job.objects.get(name="think").subject)
+    run_due()
+    execute_task(Job.objects.get(name="think").subject)
     thought = Thought.objects.get()
     room.assistant.post(thought.get_absolute_url(), {"mark": "useful"})
     assert Thought.objects.get().mark == "useful"

@@ -6,7 +6,7 @@ from django.utils import timezone
 from course.cognition.audit import trends
 from course.cognition.models import Sample, Thought
 from course.cognition.self_observation import measure
-from course.cognition.tasks import do_now
+from course.cognition.tasks import run_now
 from tests.support.classes import hand_in
 from tests.support.provider import Fault
 
@@ -67,12 +67,12 @@ def test_the_audit_needs_no_model_and_notices_failing_cycles(mind, room, provide
     provider.script = [Fault(401)] * 3
     for _ in range(3):
         mind.think()
-    steady, failing = do_now("engine_audit", None).thoughts.all()
+    steady, failing = run_now("engine_audit", None).thoughts.all()
     assert len(provider.received) == 3
     assert (steady.type, steady.task, steady.cohort) == ("SELF_OBSERVATION", "engine_audit", None)
     assert "The last 3 tries at cognition cycle failed" in failing.content
     assert "Disk free" in room.assistant.get(steady.get_absolute_url()).text
     assert room.stranger.get(failing.get_absolute_url()).status_code == 404
 
-    do_now("engine_audit", None)
+    run_now("engine_audit", None)
     assert [thought.strength for thought in Thought.objects.all()] == [2, 1]

@@ -10,7 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from course.classroom.models import Cohort, Member, User
 from course.exercises.models import Assignment, Submission
-from course.exercises.standing import own_standings
+from course.exercises.student_status import own_statuses
 from tests.support.classes import hand_in
 
 CLASSES, EXERCISES = st.sampled_from("ab"), st.sampled_from(["pick", "explain"])
@@ -41,19 +41,19 @@ class Term(RuleBasedStateMachine):
     def teardown(self):
         transaction.savepoint_rollback(self.start)
 
-    def standing(self, slug, exercise):
+    def status(self, slug, exercise):
         user = User.objects.get(id=self.pat.user.id)
-        return own_standings(user, self.cohorts[slug], exercise)[exercise]
+        return own_statuses(user, self.cohorts[slug], exercise)[exercise]
 
     def arrange(self, slug, exercise, **fields):
         self.staff[slug].post(f"/classes/{slug}/exercises/{exercise}/arrange/", fields)
 
     @rule(option=st.sampled_from(["Wrong", "Right"]))
     def choose(self, option):
-        before = self.standing(self.slug, "pick").score
+        before = self.status(self.slug, "pick").score
         hand_in(self.pat, "pick", chosen=option)
         if self.has_seen_the_key:
-            assert (self.standing(self.slug, "pick").score or 0) <= (before or 0)
+            assert (self.status(self.slug, "pick").score or 0) <= (before or 0)
 
     @rule(text=st.sampled_from(["One", "Two"]))
     def answer(self, text):
@@ -73,11 +73,11 @@ class Term(RuleBasedStateMachine):
 
     @rule(slug=CLASSES, exercise=EXERCISES, year=DEADLINES)
     def move_the_deadline(self, slug, exercise, year):
-        before = self.standing(slug, exercise)
+        before = self.status(slug, exercise)
         was, was_late = before.assignment.due_at, before.is_late
         self.arrange(slug, exercise, due_at=f"{year}-06-01T12:00")
         if was and was.year <= year and not was_late:
-            assert not self.standing(slug, exercise).is_late
+            assert not self.status(slug, exercise).is_late
 
     @rule(slug=CLASSES, exercise=EXERCISES, year=DEADLINES)
     def extend(self, slug, exercise, year):

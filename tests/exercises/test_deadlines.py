@@ -2,15 +2,15 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from course.classroom.clock import moment
+from course.classroom.local_time import moment
 from course.exercises.models import Assignment, Draft, Submission
 from tests.support.classes import arrange, hand_in
 
 QUEUE = "/classes/a/exercises/explain/"
 
 
-def standing_of_pat(room):
-    return room.assistant.get(QUEUE).context["standings"][0]
+def status_of_pat(room):
+    return room.assistant.get(QUEUE).context["statuses"][0]
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_a_deadline_at_the_end_of_a_25_hour_day(room, utc, late):
     assert "Sun 25 Oct 2026, 23:59 CET (Europe/Oslo)" in room.student.get("/lessons/all/").text
     hand_in(room.student, text="Just in time?")
     Submission.objects.update(submitted_at=f"2026-10-25T{utc}Z")
-    assert standing_of_pat(room).is_late == late
+    assert status_of_pat(room).is_late == late
 
 
 def test_an_hour_that_happens_twice_is_the_later_and_one_that_is_skipped_is_refused(room):
@@ -40,7 +40,7 @@ def test_late_work_is_accepted_and_an_extension_is_one_students(room):
         hand_in(who, text="Sorry")
     assert "Submitted late" in room.student.get("/lessons/all/").text
     arrange(room, student=room.student.place.id, due_at="2999-01-01T12:00")
-    assert [s.is_late for s in room.assistant.get(QUEUE).context["standings"]] == [False, True]
+    assert [s.is_late for s in room.assistant.get(QUEUE).context["statuses"]] == [False, True]
     assert "THE WORKED ANSWER" not in room.student.get("/lessons/all/").text
 
 
@@ -51,10 +51,10 @@ def test_a_draft_left_at_the_deadline_is_collected_as_on_time_and_a_blank_one_is
     assert not Submission.objects.exists()
 
     Draft.objects.update(saved_at="2020-01-01T00:00Z")
-    assert standing_of_pat(room).status == "stalled"
+    assert status_of_pat(room).state == "stalled"
     arrange(room, due_at="2020-01-02T12:00")
     room.assistant.post(f"{QUEUE}collect/")
-    pat, sam = room.assistant.get(QUEUE).context["standings"]
+    pat, sam = room.assistant.get(QUEUE).context["statuses"]
     assert (pat.submission.answers["text"], pat.is_late, pat.is_blank) == (
         "Nearly done",
         False,

@@ -3,7 +3,7 @@
 import re
 
 from course.exercises.gradebook import Gradebook
-from tests.support.classes import arrange, hand_in, mark, standing_of
+from tests.support.classes import arrange, hand_in, mark, status_of
 
 EDITS = "/classes/a/edits/"
 
@@ -90,7 +90,7 @@ def test_work_under_an_old_id_is_counted_once_and_can_be_moved(room):
     room.instructor.post(EDITS, {"exercise": "pick", "do": "move", "target": "renamed"})
     book = Gradebook.of(room.cohort)
     assert ("pick" in book.prompts, [row[2] for row in book.rows]) == (False, [2, 2])
-    moved = standing_of(room.student, "renamed")
+    moved = status_of(room.student, "renamed")
     assert ([version.version for version in moved.versions], moved.due_at.year) == ([2, 1], 2990)
 
 

@@ -6,7 +6,7 @@ from course.classroom.models import Cohort, Member
 from course.exercises.models import Grade
 from course.lab.models import SavedPolicy
 from course.wall.policy import Policy
-from tests.support.classes import arrange, hand_in, mark, person, sort_marks, standing_of
+from tests.support.classes import arrange, hand_in, mark, person, sort_marks, status_of
 from tests.support.provider import Fault, book_a_venue
 from tests.support.runs import work_off_the_queue
 
@@ -20,9 +20,9 @@ def test_the_key_handed_back_is_practice_unless_a_grader_counts_it(room):
     again = hand_in(room.student, "pick", chosen="The clutter")
     page = room.student.get(LESSON).text
     assert ("Submitted as practice" in page, "0 of 2 points, for version 1" in page) == (True, True)
-    assert standing_of(room.student, "pick").status == "practice"
+    assert status_of(room.student, "pick").state == "practice"
     room.assistant.post(f"/classes/a/grade/{again.id}/", {"counts_practice": ""})
-    assert standing_of(room.student, "pick").score == 2
+    assert status_of(room.student, "pick").score == 2
 
 
 def test_a_key_that_was_seen_stays_seen_when_grades_are_held_again(room):
@@ -53,7 +53,7 @@ def test_a_sort_done_outside_stays_outside(room):
     hand_in(early, "sort", **sort_marks(None))
     assert "12 of 12" in early.get(LESSON).text
     early.post(f"/join/{room.cohort.join_code}/")
-    assert standing_of(early, "sort").status == "not started"
+    assert status_of(early, "sort").state == "not started"
     assert not hand_in(early, "sort", **sort_marks(room.cohort)).is_practice
 
 
@@ -72,7 +72,7 @@ def test_a_choices_key_is_held_from_outsiders_while_any_class_holds_it(room):
     assert "That is not right" in early.get(LESSON).text
     hand_in(early, "pick", chosen="The clutter")
     early.post(f"/join/{room.cohort.join_code}/")
-    assert standing_of(early, "pick").score == 0
+    assert status_of(early, "pick").score == 0
 
 
 def test_a_choice_with_no_points_says_right_or_wrong_and_why(room):
@@ -88,7 +88,7 @@ def test_the_later_of_an_extension_and_the_deadline_holds(room):
     arrange(room, student=room.student.place.id, due_at=PAST)
     arrange(room, due_at=FUTURE)
     hand_in(room.student, text="In good time")
-    assert not standing_of(room.student).is_late
+    assert not status_of(room.student).is_late
     assert "THE WORKED ANSWER" not in room.student.get(LESSON).text
 
 
@@ -98,10 +98,10 @@ def test_on_time_points_stay_on_time(room):
     mark(room.assistant, first)
     arrange(room, due_at=PAST)
     late = hand_in(room.student, text="Late")
-    assert (standing_of(room.student).score, standing_of(room.student).is_late) == (6, False)
+    assert (status_of(room.student).score, status_of(room.student).is_late) == (6, False)
     assert "resubmitted late" in room.assistant.get("/classes/a/exercises/explain/").text
     mark(room.assistant, late)
-    assert standing_of(room.student).is_late
+    assert status_of(room.student).is_late
 
 
 def test_a_resubmission_keeps_its_flag_and_shows_one_whole_grade(room):
@@ -127,7 +127,7 @@ def test_a_check_that_broke_says_so_and_can_be_run_again(room, provider):
     provider.behaviour = book_a_venue
     room.student.post(f"/trials/{check.id}/resume/")
     work_off_the_queue()
-    assert standing_of(room.student, "fit").score == 3
+    assert status_of(room.student, "fit").score == 3
 
 
 def test_the_last_one_waiting_is_said_only_when_it_is(room):

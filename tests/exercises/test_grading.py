@@ -18,8 +18,8 @@ def work(room):
 
 
 def pat(room):
-    standing = room.assistant.get(QUEUE).context["standings"][0]
-    return standing.status, standing.score
+    status = room.assistant.get(QUEUE).context["statuses"][0]
+    return status.state, status.score
 
 
 def test_a_grade_is_held_until_released(room, work):
@@ -96,7 +96,7 @@ def test_one_criterion_can_be_graded_across_the_class(room, work):
 
 def test_the_graders_shares_cover_the_class_without_overlap(room):
     shares = [
-        {standing.member.id for standing in who.get(QUEUE, {"mine": 1}).context["standings"]}
+        {status.member.id for status in who.get(QUEUE, {"mine": 1}).context["statuses"]}
         for who in (room.assistant, room.instructor)
     ]
     assert sorted(map(list, shares)) == [[room.student.place.id], [room.other.place.id]]

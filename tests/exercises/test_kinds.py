@@ -1,7 +1,7 @@
 import pytest
 
 from course.exercises.models import Assignment
-from course.exercises.standing import own_standings
+from course.exercises.student_status import own_statuses
 from course.lab.models import Run, SavedPolicy
 from course.wall.policy import Policy
 from tests.support.classes import hand_in, person
@@ -9,7 +9,7 @@ from tests.support.runs import work_off_the_queue
 
 
 def score(who, exercise):
-    return own_standings(who.user, who.user.cohort, exercise)[exercise].score
+    return own_statuses(who.user, who.user.cohort, exercise)[exercise].score
 
 
 def everything_sent_to(who, submission):
@@ -94,7 +94,7 @@ def test_someone_alone_marks_their_own_and_that_never_becomes_a_class_grade(room
     assert "THE WORKED ANSWER" in page
     alone.post(f"/join/{room.cohort.join_code}/")
     assert (
-        own_standings(type(alone.user).objects.get(username="alone"), room.cohort)["explain"].score
+        own_statuses(type(alone.user).objects.get(username="alone"), room.cohort)["explain"].score
         is None
     )
 

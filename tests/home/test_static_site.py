@@ -4,8 +4,8 @@ from urllib.parse import unquote
 import pytest
 
 from course.catalogue.models import Release
-from course.errors import BadInputError
 from course.home.static_site import export_site
+from course.lib.errors import BadInputError
 from tests.support.talks import LESSON
 
 

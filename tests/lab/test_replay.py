@@ -5,7 +5,7 @@ from course.agent.embedded.weights import KNOWN
 from course.agent.estimate import estimate
 from course.jobs.models import Job
 from course.lab.models import KeptReply, Run, Trial
-from course.lab.running import replay_run
+from course.lab.run_job import replay_run
 from tests.support.local_model import write_weights
 from tests.support.provider import Provider
 from tests.support.runs import begin, finish, work_off_the_queue

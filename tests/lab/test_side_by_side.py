@@ -4,9 +4,9 @@ import pytest
 
 from course.agent.embedded import download
 from course.jobs.models import Job
+from course.lab.model_download import download_model
 from course.lab.models import Run, Trial
-from course.lab.pulling import pull_model
-from course.lab.running import carry_on
+from course.lab.run_job import execute_run
 from course.wall.transcript import Reply
 from tests.support.hub import Hub
 from tests.support.provider import KEY, Fault
@@ -37,7 +37,7 @@ def test_cancelling_needs_no_worker_and_no_call_is_made_after_it(client, provide
     start(client)
     client.post(f"/trials/{Trial.objects.get().id}/cancel/")
     assert not Job.objects.exists()
-    carry_on(str(Run.objects.first().id))
+    execute_run(str(Run.objects.first().id))
     assert [run.outcome for run in Run.objects.all()] == ["cancelled", "cancelled"]
     assert not provider.received
 
@@ -84,7 +84,7 @@ def test_without_a_model_the_lab_says_its_size_then_fetches_it(client, tmp_path,
         assert "<progress" in client.post("/lab/model/pull/", follow=True).text
     with Hub() as hub:
         monkeypatch.setattr(download, "hf_hub_url", lambda repo, name: f"{hub.url}/{name}")
-        pull_model(Job.objects.get().subject)
+        download_model(Job.objects.get().subject)
     assert "Run both" in client.get(LAB, headers=HTMX).text
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from course.jobs.models import Job
 from course.lab.models import Run, Trial
-from course.lab.running import carry_on
+from course.lab.run_job import execute_run
 from course.metering.models import Allowance
 from tests.support.provider import Fault, call
 from tests.support.runs import work_off_the_queue
@@ -44,7 +44,7 @@ def test_a_trial_reports_rates_and_downloads_and_every_cell_opens_its_run(client
 def test_a_cancelled_trial_resumes_without_repeating_a_call(client, provider):
     address = client.post(NEW, PLAN | {"n": 3}).url
     provider.script = [call("search_venues", city="Molde", capacity=30), Fault(401)]
-    carry_on((job := Job.objects.first()).subject)
+    execute_run((job := Job.objects.first()).subject)
     job.delete()
     assert "Resume" in client.post(f"{address}cancel/", follow=True).text
     for _ in range(2):

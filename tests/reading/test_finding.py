@@ -1,7 +1,7 @@
 import pytest
 
+from course.catalogue.cache import CourseCache
 from course.catalogue.models import Release
-from course.catalogue.shelf import Shelf
 from course.reading.models import SectionRead
 
 
@@ -31,21 +31,21 @@ def test_progress_is_summed_by_outcome(client, student, course_folder):
 
 def test_the_last_good_version_outlasts_a_restart(course_folder):
     (file := course_folder / "a.md").write_text("# Good")
-    Shelf(course_folder).course()
+    CourseCache(course_folder).course()
     file.write_text("# Broken\n\n/// nonsense\n///")
-    after = Shelf(course_folder).course()
+    after = CourseCache(course_folder).course()
     assert (after.lessons["a"].title, len(after.problems)) == ("Good", 1)
 
 
 def test_a_lesson_follows_the_files_that_it_uses(course_folder):
     (course_folder / "a.md").write_text("# A\n\n/// source\n    file: code.py\n///")
-    shelf = Shelf(course_folder)
-    assert shelf.course().problems
+    cache = CourseCache(course_folder)
+    assert cache.course().problems
     editions = set()
     for code in ("one = 1", "three = 3"):
         (course_folder / "code.py").write_text(code)
-        editions.add(shelf.course().editions["a"])
-    assert (shelf.course().problems, len(editions)) == ([], 2)
+        editions.add(cache.course().editions["a"])
+    assert (cache.course().problems, len(editions)) == ([], 2)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import tests.settings  # noqa: F401  For a scratch data folder.
-from course.startup import start_django
+from course.site.startup import start_django
 from tests.support.provider import Provider
 from tests.support.site import PAIR, Site, wait_until
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.rosters.students import read_roster
 
 SAMPLES = Path(__file__).parents[1] / "inputs" / "rosters"

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 from django.test import Client
 
-from course.catalogue.shelf import course
+from course.catalogue.cache import course
 from course.classroom.models import Cohort, Member, User
 from course.exercises.kinds.sort import wall_to_sort
 from course.exercises.models import Submission
-from course.exercises.standing import own_standings
+from course.exercises.student_status import own_statuses
 from course.exercises.work import assignment_of
 from course.markup.lesson import Exercise
 
@@ -98,9 +98,9 @@ def arrange(room, exercise="explain", **fields):
     return room.instructor.post(f"/classes/a/exercises/{exercise}/arrange/", fields, follow=True)
 
 
-def standing_of(who, exercise="explain"):
+def status_of(who, exercise="explain"):
     user = User.objects.get(id=who.user.id)
-    return own_standings(user, user.cohort, exercise)[exercise]
+    return own_statuses(user, user.cohort, exercise)[exercise]
 
 
 def sort_marks(cohort):

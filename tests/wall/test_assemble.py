@@ -19,7 +19,7 @@ def exchange(n, size=30, tool="look"):
 
 
 TASK = Block("task", "user", "Fix the storm chapter")
-SHELF = [
+LIBRARY = [
     *story("sea", "calm water " * 20, "a storm at night " * 10),
     *story("farm", "apples " * 40),
 ]
@@ -36,7 +36,7 @@ def shown(wall):
 
 @pytest.mark.parametrize(("edits", "rendering"), [(True, "enhanced"), (False, "plain")])
 def test_an_editor_gets_ids_and_a_reader_does_not(edits, rendering):
-    assert set(shown(build(SHELF, Policy(), edits=edits)).values()) == {rendering}
+    assert set(shown(build(LIBRARY, Policy(), edits=edits)).values()) == {rendering}
 
 
 def test_with_no_enhanced_text_it_falls_back_and_says_so():
@@ -46,7 +46,7 @@ def test_with_no_enhanced_text_it_falls_back_and_says_so():
 
 
 def test_the_relevant_chapter_of_the_relevant_document_is_chosen_and_all_have_reasons():
-    wall = build(SHELF, Policy(documents=1, chapters=1))
+    wall = build(LIBRARY, Policy(documents=1, chapters=1))
     assert list(shown(wall)) == ["sea", "sea2"]
     assert {o.block.id: o.reason for o in wall.left_out} == {
         "sea1": "ranks 2 of 2 chapters for this task",
@@ -57,8 +57,8 @@ def test_the_relevant_chapter_of_the_relevant_document_is_chosen_and_all_have_re
 
 def test_a_summary_is_asked_for_and_used_once_it_is_handed_in():
     policy = Policy(documents=1, other_documents="summary")
-    assert build(SHELF, policy).wants_summaries == ("farm",)
-    wall = build(SHELF, policy, summaries={"farm": "About apples."})
+    assert build(LIBRARY, policy).wants_summaries == ("farm",)
+    wall = build(LIBRARY, policy, summaries={"farm": "About apples."})
     assert (shown(wall)["farm"], wall.wants_summaries) == ("summary", ())
     assert "farm1" not in shown(wall)
 
@@ -90,7 +90,7 @@ def test_a_block_can_be_repeated_or_moved_last(rule, copies):
 
 
 def test_the_least_relevant_is_compressed_then_truncated_then_omitted():
-    blocks = [TASK, *SHELF[:3], Block("farm", "document", "apples " * 100, summary="fruit " * 50)]
+    blocks = [TASK, *LIBRARY[:3], Block("farm", "document", "apples " * 100, summary="fruit " * 50)]
     full = build(blocks, Policy()).tokens
 
     def farm_when(short_by):
@@ -104,7 +104,7 @@ def test_the_least_relevant_is_compressed_then_truncated_then_omitted():
 
 
 def test_room_is_reserved_for_the_reply_and_tokens_are_counted_by_section():
-    wall = build([*SHELF, *HISTORY], Policy(budget=200, reserve=80))
+    wall = build([*LIBRARY, *HISTORY], Policy(budget=200, reserve=80))
     assert 60 < wall.tokens <= 120
     assert wall.tokens_by_section["documents"] + wall.tokens_by_section["history"] == wall.tokens
 
@@ -119,5 +119,5 @@ def test_pinned_blocks_that_cannot_fit_are_said_to_be_the_cause():
 )
 def test_a_frozen_policy_gives_the_second_agent_the_firsts_documents(frozen, expected):
     policy = Policy(documents=1, chapters=1, frozen=frozen)
-    second = assemble(SHELF, policy, task="apples", edits=True, first_wall=build(SHELF, policy))
+    second = assemble(LIBRARY, policy, task="apples", edits=True, first_wall=build(LIBRARY, policy))
     assert expected.items() <= shown(second).items()

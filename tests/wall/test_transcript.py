@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 from course.wall.blocks import Wall
 from course.wall.transcript import Iteration, Transcript
 from course.wall.turns import Turn, script

@@ -13,7 +13,7 @@ from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError
 
 from course.agent.embedded.weights import Weights
-from course.errors import LeanwallError
+from course.lib.errors import LeanwallError
 
 Progress = Callable[[str, int, int], None]
 """Told the stage in words, how much of it is done, and how much there is."""

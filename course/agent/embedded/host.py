@@ -7,10 +7,10 @@ import threading
 import time
 from pathlib import Path
 
-from course import children
 from course.agent.embedded.weights import LATEST
 from course.agent.faults import ModelError
 from course.agent.models import Model
+from course.lib import child_processes
 
 LOAD_TIMEOUT = 300
 
@@ -18,7 +18,7 @@ LOAD_TIMEOUT = 300
 class Host:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._child: children.Child | None = None
+        self._child: child_processes.Child | None = None
         self._model: Model | None = None
         self._address = ""
         self._key = secrets.token_urlsafe()  # Keeps other programs and web pages off the port.
@@ -37,17 +37,17 @@ class Host:
 
     def stop(self) -> None:
         if self._child:
-            children.stop(self._child)
+            child_processes.stop(self._child)
         self._child = self._model = None
 
     def _start(self, model: Model) -> str:
         if not model.is_present:
-            raise ModelError(absence(model))
+            raise ModelError(why_missing(model))
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             address_file, log_file = Path(folder, "address"), Path(folder, "log")
             address_file.touch()
             with log_file.open("wb") as log:
-                self._child = children.spawn(
+                self._child = child_processes.spawn(
                     "course.agent.embedded.server",
                     str(model.file),
                     str(address_file),
@@ -68,7 +68,7 @@ class Host:
         )
 
 
-def absence(model: Model) -> str:
+def why_missing(model: Model) -> str:
     if model.weights:
         choice = "" if model.name == LATEST else f" --model {model.name}"
         return f"{model.title} is not downloaded yet. Run: leanwall model pull{choice}"

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from course.agent.embedded import facts
+from course.agent.embedded import metadata
 
 _reading = threading.Lock()  # Runs that start together would each read the file.
 
@@ -19,7 +19,7 @@ class Identity:
     sha256: str
 
 
-def of(file: Path) -> Identity:
+def identity_of(file: Path) -> Identity:
     """The first time, this reads the whole file."""
     with _reading:
         return _of(file, file.stat().st_mtime_ns)
@@ -27,14 +27,14 @@ def of(file: Path) -> Identity:
 
 @lru_cache(maxsize=8)
 def _of(file: Path, changed_at: int) -> Identity:
-    if known := facts.read(file, "identity"):
+    if known := metadata.read(file, "identity"):
         return Identity(**known)
     with file.open("rb") as stream:
         sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
     quantisation = _quantisation(file)
     is_named = quantisation.lower() in file.stem.lower()
     identity = Identity(file.stem if is_named else f"{file.stem} {quantisation}", sha256)
-    facts.write(file, "identity", asdict(identity))
+    metadata.write(file, "identity", asdict(identity))
     return identity
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import xllamacpp
 
 from course.agent.embedded.weights import WINDOW
-from course.children import when_parent_ends
+from course.lib.child_processes import when_parent_ends
 
 
 def main(model_file: str, address_file: str, chat_template: str) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.agent.embedded import facts
+from course.agent.embedded import metadata
 from course.wall.wire import Json
 
 TIMINGS = ("prompt_n", "prompt_ms", "predicted_n", "predicted_ms")
@@ -23,16 +23,16 @@ class Speed:
         return read / self.reading + written / self.writing
 
 
-def of(file: Path) -> Speed | None:
+def speed_of(file: Path) -> Speed | None:
     """None until the model has answered on this machine."""
-    totals = facts.read(file, "speed")
+    totals = metadata.read(file, "speed")
     if not all(totals.get(name) for name in TIMINGS):
         return None
     read, reading_ms, written, writing_ms = (totals[name] for name in TIMINGS)
     return Speed(1000 * read / reading_ms, 1000 * written / writing_ms)
 
 
-def note(file: Path, timings: Json) -> None:
-    totals = facts.read(file, "speed")
+def record_speed(file: Path, timings: Json) -> None:
+    totals = metadata.read(file, "speed")
     summed = {name: totals.get(name, 0) * MEMORY + timings.get(name, 0) for name in TIMINGS}
-    facts.write(file, "speed", summed)
+    metadata.write(file, "speed", summed)

@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import course.columns
+import course.site.json_field
 
 
 class Migration(migrations.Migration):
@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
             name="RosterPreview",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("students", course.columns.ExactJSONField()),
+                ("students", course.site.json_field.ExactJSONField()),
                 ("made_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "cohort",

@@ -19,7 +19,7 @@ from course.classroom import links, mail
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.classroom.guests import KeepForm
 from course.classroom.models import Cohort, Member, SitePolicy
-from course.errors import LeanwallError
+from course.lib.errors import LeanwallError
 
 CAME_BY_LINK = "came_by_link_at"
 SECONDS_TO_CHOOSE = 3600

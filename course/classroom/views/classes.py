@@ -21,7 +21,7 @@ from course.classroom.access import (
 from course.classroom.addresses import site_address
 from course.classroom.class_form import ClassForm
 from course.classroom.models import Cohort, Member, Role, new_join_code
-from course.errors import BadInputError
+from course.lib.errors import BadInputError
 
 
 @signed_in

@@ -11,13 +11,13 @@ from course.classroom.access import ClassRequest, class_instructor, class_staff
 from course.classroom.addresses import site_address
 from course.classroom.models import STAFF, Role, RosterPreview
 from course.classroom.people_forms import MergeForm, RosterForm
-from course.downloads import csv_download
-from course.errors import BadInputError
-from course.fields import typed_number
-from course.form_fields import cleaned
+from course.lib.errors import BadInputError
+from course.lib.fields import typed_number
+from course.lib.wording import counted
 from course.rosters.students import Student, read_roster
 from course.rosters.tables import LARGEST
-from course.wording import counted
+from course.site.downloads import csv_download
+from course.site.form_fields import cleaned
 
 
 @class_staff

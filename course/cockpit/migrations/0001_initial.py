@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import course.columns
+import course.site.json_field
 
 
 class Migration(migrations.Migration):
@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="Hidden even from instructors."),
                 ),
                 ("title", models.CharField(max_length=300)),
-                ("data", course.columns.ExactJSONField()),
+                ("data", course.site.json_field.ExactJSONField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "cohort",

@@ -2,7 +2,7 @@ import django.db.models.deletion
 import django.db.models.functions.comparison
 from django.db import migrations, models
 
-import course.columns
+import course.site.json_field
 
 
 class Migration(migrations.Migration):
@@ -152,7 +152,7 @@ class Migration(migrations.Migration):
                 ("allows_hosted", models.BooleanField(default=False)),
                 (
                     "read",
-                    course.columns.ExactJSONField(
+                    course.site.json_field.ExactJSONField(
                         default=list, help_text="The keys of the entries that are dealt with."
                     ),
                 ),
@@ -242,18 +242,18 @@ class Migration(migrations.Migration):
                 ("reading", models.TextField(blank=True)),
                 (
                     "inputs",
-                    course.columns.ExactJSONField(
+                    course.site.json_field.ExactJSONField(
                         default=list, help_text="The keys of the entries analysed."
                     ),
                 ),
-                ("cites", course.columns.ExactJSONField(default=list)),
+                ("cites", course.site.json_field.ExactJSONField(default=list)),
                 (
                     "prior_thoughts",
-                    course.columns.ExactJSONField(
+                    course.site.json_field.ExactJSONField(
                         default=list, help_text="The ids of the thoughts analysed."
                     ),
                 ),
-                ("cited_thoughts", course.columns.ExactJSONField(default=list)),
+                ("cited_thoughts", course.site.json_field.ExactJSONField(default=list)),
                 ("strength", models.PositiveIntegerField(default=1)),
                 (
                     "mark",
@@ -292,7 +292,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("signature", models.CharField(max_length=200)),
-                ("inputs", course.columns.ExactJSONField()),
+                ("inputs", course.site.json_field.ExactJSONField()),
                 ("rejection", models.TextField(blank=True)),
                 (
                     "cycle",

@@ -6,20 +6,20 @@ from course.agent import loop
 from course.agent.state import Arm, Setup
 from course.agent.walkthrough import walk_through
 from course.classroom.models import User
-from course.errors import BadInputError
 from course.exercises.kinds.base import AnswerForm, Kind, hidden_seed
 from course.exercises.models import Assignment, Submission
-from course.form_fields import Typed
 from course.lab import runs
 from course.lab.models import Run, SavedPolicy, Trial
+from course.lib.errors import BadInputError
 from course.markup.lesson import Exercise
-from course.metering.offer import ready_model, run_caps
+from course.metering.allowed import ready_model, run_caps
+from course.site.form_fields import TextField
 from course.wall.policy import Policy
 from course.wall.wire import Json
 
 
 class ChallengeForm(AnswerForm):
-    policy = Typed()
+    policy = TextField()
 
 
 class Challenge(Kind):

@@ -6,13 +6,13 @@ from difflib import get_close_matches
 from course.classroom.models import User
 from course.exercises.kinds.base import AnswerForm, Kind
 from course.exercises.models import Assignment, Submission
-from course.form_fields import TypedList
 from course.markup.lesson import Exercise
+from course.site.form_fields import TextListField
 from course.wall.wire import Json
 
 
 class ChoiceForm(AnswerForm):
-    chosen = TypedList()
+    chosen = TextListField()
 
     def clean_chosen(self) -> list[str]:
         return [c.text for c in self.exercise.choices if c.text in self.cleaned_data["chosen"]]

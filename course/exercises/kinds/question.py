@@ -1,12 +1,12 @@
 """A question, answered in prose or code."""
 
 from course.exercises.kinds.base import AnswerForm, Kind
-from course.form_fields import Typed
+from course.site.form_fields import TextField
 
 
 class QuestionForm(AnswerForm):
-    text = Typed()
-    evidence = Typed()
+    text = TextField()
+    evidence = TextField()
 
 
 class Question(Kind):

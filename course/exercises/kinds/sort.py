@@ -13,9 +13,9 @@ from course.agent.walkthrough import hardest_step, walk_through
 from course.classroom.models import User
 from course.exercises.kinds.base import AnswerForm, Kind, hidden_seed
 from course.exercises.models import Assignment, Submission
-from course.form_fields import Typed
 from course.markup.lesson import Exercise, Poll
 from course.scenarios import scenario_named
+from course.site.form_fields import TextField
 from course.wall.meter import measure
 from course.wall.parts import ASKED, Part, parts_of
 from course.wall.wire import Json
@@ -27,7 +27,7 @@ class MarksForm(forms.Form):
     def __init__(self, parts: Sequence[Part], data: QueryDict) -> None:
         super().__init__(data)
         self.parts = {f"part-{part.number}": part for part in parts}
-        self.fields.update({name: Typed() for name in self.parts})
+        self.fields.update({name: TextField() for name in self.parts})
 
     def marks(self) -> dict[Part, str]:
         self.full_clean()

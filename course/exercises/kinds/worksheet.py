@@ -8,8 +8,8 @@ from django import forms
 from course.classroom.models import User
 from course.exercises.kinds.base import AnswerForm, Kind
 from course.exercises.models import Assignment, Submission
-from course.form_fields import Typed, TypedList
 from course.markup.lesson import Exercise
+from course.site.form_fields import TextField, TextListField
 from course.wall.wire import Json
 
 MOST_ITEMS = 300
@@ -57,15 +57,15 @@ class Answers:
 
 
 class WorksheetForm(AnswerForm):
-    task = Typed()
-    intrinsic = TypedList()
-    extraneous = TypedList()
-    heaviest = Typed()
-    tool = Typed()
-    call = Typed()
-    remainder = Typed()
-    suggested_remainder = Typed()
-    evidence = Typed()
+    task = TextField()
+    intrinsic = TextListField()
+    extraneous = TextListField()
+    heaviest = TextField()
+    tool = TextField()
+    call = TextField()
+    remainder = TextField()
+    suggested_remainder = TextField()
+    evidence = TextField()
 
     def clean(self) -> None:
         if max(len(self.cleaned_data[name]) for name in ("intrinsic", "extraneous")) > MOST_ITEMS:

@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import course.columns
+import course.site.json_field
 
 
 class Migration(migrations.Migration):
@@ -48,7 +48,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("exercise_id", models.CharField(max_length=80)),
-                ("answers", course.columns.ExactJSONField(default=dict)),
+                ("answers", course.site.json_field.ExactJSONField(default=dict)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 (
                     "writer",
@@ -58,7 +58,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "rivals",
-                    course.columns.ExactJSONField(
+                    course.site.json_field.ExactJSONField(
                         default=dict, help_text="What out-of-date pages sent, by writer."
                     ),
                 ),
@@ -126,8 +126,8 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("exercise_id", models.CharField(db_index=True, max_length=80)),
                 ("version", models.PositiveIntegerField()),
-                ("prompt", course.columns.ExactJSONField()),
-                ("answers", course.columns.ExactJSONField()),
+                ("prompt", course.site.json_field.ExactJSONField()),
+                ("answers", course.site.json_field.ExactJSONField()),
                 ("submitted_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "drafted_at",
@@ -180,7 +180,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "marks",
-                    course.columns.ExactJSONField(help_text="0, 1 or 2, by the criterion's words."),
+                    course.site.json_field.ExactJSONField(
+                        help_text="0, 1 or 2, by the criterion's words."
+                    ),
                 ),
                 ("comment", models.TextField(blank=True)),
                 ("flagged", models.BooleanField(default=False)),

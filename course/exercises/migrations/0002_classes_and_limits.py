@@ -2,7 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import course.columns
+import course.site.json_field
 
 
 class Migration(migrations.Migration):
@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 ),
                 ("browser", models.CharField(max_length=32)),
                 ("exercise_id", models.CharField(max_length=80)),
-                ("edit", course.columns.ExactJSONField()),
+                ("edit", course.site.json_field.ExactJSONField()),
                 ("sent_at", models.DateTimeField(auto_now=True)),
             ],
         ),
@@ -76,7 +76,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="assignment",
             name="prompt",
-            field=course.columns.ExactJSONField(
+            field=course.site.json_field.ExactJSONField(
                 help_text="The version that scores are worked out under.", null=True
             ),
         ),

@@ -5,13 +5,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from course.classroom.access import ClassRequest, class_instructor, class_staff
-from course.errors import BadInputError
 from course.exercises import edits
 from course.exercises.forms import EditDecisionForm
 from course.exercises.models import Fate
 from course.exercises.prompts import fingerprint, successor_of
-from course.exercises.standing import class_columns
-from course.exercises.views.teaching import column_or_404
+from course.exercises.student_status import class_columns
+from course.exercises.views.staff import column_or_404
+from course.lib.errors import BadInputError
 
 
 @class_staff
@@ -26,7 +26,7 @@ def review(request: ClassRequest) -> HttpResponse:
         "stranded": [
             (
                 c,
-                sum(bool(s.versions) for s in c.standings),
+                sum(bool(s.versions) for s in c.statuses),
                 successor_of(c.prompt),
                 edits.targets_for(c),
             )

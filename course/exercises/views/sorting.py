@@ -18,9 +18,9 @@ from course.exercises.forms import SendToWorksheetForm
 from course.exercises.kinds.sort import MarksForm
 from course.exercises.kinds.worksheet import Answers
 from course.exercises.sheet import Sheet
-from course.exercises.views.doing import address_of
-from course.form_fields import cleaned
+from course.exercises.views.student import address_of
 from course.markup.lesson import Exercise, Lesson
+from course.site.form_fields import cleaned
 from course.wall.parts import Part, parts_of
 
 LONGEST_ITEM = 200

@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import course.columns
+import course.site.json_field
 
 
 class Migration(migrations.Migration):
@@ -59,10 +59,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("setup_json", course.columns.ExactJSONField()),
+                ("setup_json", course.site.json_field.ExactJSONField()),
                 (
                     "progress",
-                    course.columns.ExactJSONField(
+                    course.site.json_field.ExactJSONField(
                         help_text="The rest of the state: the world and its checkpoints."
                     ),
                 ),
@@ -80,7 +80,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "reply",
-                    course.columns.ExactJSONField(
+                    course.site.json_field.ExactJSONField(
                         help_text="Received, and not yet acted on.", null=True
                     ),
                 ),
@@ -122,7 +122,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=60)),
-                ("rules", course.columns.ExactJSONField()),
+                ("rules", course.site.json_field.ExactJSONField()),
                 (
                     "owner",
                     models.ForeignKey(

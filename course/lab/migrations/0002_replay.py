@@ -2,7 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import course.columns
+import course.site.json_field
 
 
 class Migration(migrations.Migration):
@@ -48,7 +48,7 @@ class Migration(migrations.Migration):
             name="KeptReply",
             fields=[
                 ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
-                ("reply", course.columns.ExactJSONField()),
+                ("reply", course.site.json_field.ExactJSONField()),
                 ("kept_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "asker",

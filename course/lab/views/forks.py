@@ -5,10 +5,10 @@ from django.shortcuts import redirect, render
 from course.agent.forks import rewind
 from course.classroom.access import SignedInRequest, signed_in
 from course.cockpit.access import transcript_or_404
-from course.errors import BadInputError
 from course.lab import runs
 from course.lab.fork_form import ForkForm
 from course.lab.models import state_of
+from course.lib.errors import BadInputError
 
 
 @signed_in

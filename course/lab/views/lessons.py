@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST
 from course.agent import loop
 from course.catalogue.access import activity_or_404
 from course.classroom.access import SignedInRequest, learner, signed_in
-from course.errors import BadInputError
 from course.lab import runs
 from course.lab.forms import SideBySideForm
 from course.lab.panel import Panel, Visitor
+from course.lib.errors import BadInputError
 from course.markup.lesson import Lab, Lesson
 
 
@@ -27,7 +27,7 @@ def start(request: SignedInRequest, lab_id: str) -> HttpResponse:
     lesson, lab = activity_or_404(request, Lab, lab_id)
     form = SideBySideForm(request.user, lab, request.POST)
     if form.is_valid():
-        earlier = Panel(lab, Visitor(request.user)).bench
+        earlier = Panel(lab, Visitor(request.user)).status
         try:
             trial = runs.launch(request.user, list(map(loop.start, form.setups())), lab_id=lab.id)
         except BadInputError as error:

@@ -12,12 +12,12 @@ from django_htmx.http import HttpResponseClientRedirect
 from course.classroom.access import SignedInRequest, signed_in
 from course.cockpit.instruments import Instruments
 from course.cockpit.models import StoredTranscript
-from course.errors import BadInputError
-from course.form_fields import FileOrTextForm, cleaned
-from course.jobs.queue import living_workers
+from course.jobs.queue import live_workers
 from course.lab import imports
 from course.lab.models import LogImport, SavedPolicy
-from course.wall.logs.documents import LARGEST
+from course.lib.errors import BadInputError
+from course.site.form_fields import FileOrTextForm, cleaned
+from course.wall.formats.documents import LARGEST
 from course.wall.policy import Policy
 from course.wall.pricing import EXAMPLE_PRICE
 from course.wall.replay import Saving, replay
@@ -38,7 +38,7 @@ def new(request: SignedInRequest) -> HttpResponse:
     upload, pasted = cleaned(form)["file"], cleaned(form)["text"]
     title = PurePath(upload.name or "").stem[:100] if upload else "A pasted log"
     try:
-        return redirect(imports.take_in(request.user, form.content(LARGEST), title))
+        return redirect(imports.start_import(request.user, form.content(LARGEST), title))
     except BadInputError as error:
         return render(request, "lab/import.html", {"error": error, "text": pasted}, status=422)
 
@@ -47,9 +47,7 @@ def new(request: SignedInRequest) -> HttpResponse:
 def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
     log = get_object_or_404(LogImport.objects.defer("data"), id=id, owner=request.user)
     if not log.opens_at:
-        return render(
-            request, "lab/import_progress.html", {"log": log, "workers": living_workers()}
-        )
+        return render(request, "lab/import_progress.html", {"log": log, "workers": live_workers()})
     if "HX-Request" in request.headers:
         return HttpResponseClientRedirect(log.opens_at)
     return redirect(log.opens_at)

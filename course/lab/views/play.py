@@ -11,12 +11,12 @@ from django.views.decorators.cache import never_cache
 from course.agent import loop, toolbox
 from course.agent.models import PERSON
 from course.classroom.access import SignedInRequest, signed_in
-from course.errors import BadInputError
 from course.lab import runs
 from course.lab.call_form import LONGEST, CallForm
 from course.lab.forms import PlayForm
 from course.lab.models import Run
-from course.lab.views.choosing import choosing, scenario_or_404
+from course.lab.views.scenario_choice import choosing, scenario_or_404
+from course.lib.errors import BadInputError
 from course.wall.budget import BudgetError
 from course.wall.transcript import Reply
 

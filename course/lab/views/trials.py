@@ -10,15 +10,15 @@ from course.agent import loop
 from course.agent.estimate import estimate
 from course.agent.tally import Row, models_of
 from course.classroom.access import SignedInRequest, signed_in
-from course.downloads import csv_download, json_download
-from course.errors import BadInputError
 from course.lab import runs
-from course.lab.bench import Bench
 from course.lab.forms import TrialForm
 from course.lab.models import Trial
 from course.lab.results import levels_of, sweep_of
-from course.lab.views.choosing import choosing, scenario_or_404
-from course.metering.offer import price_of
+from course.lab.trial_status import TrialStatus
+from course.lab.views.scenario_choice import choosing, scenario_or_404
+from course.lib.errors import BadInputError
+from course.metering.allowed import price_of
+from course.site.downloads import csv_download, json_download
 
 
 @signed_in
@@ -40,15 +40,15 @@ def new(request: SignedInRequest, scenario: str) -> HttpResponse:
 
 @signed_in
 def show(request: SignedInRequest, id: UUID) -> HttpResponse:
-    bench = Bench(_visible(request, id))
-    if bench.is_played and bench.unfinished and bench.trial.owner == request.user:
+    status = TrialStatus(_visible(request, id))
+    if status.is_played and status.unfinished and status.trial.owner == request.user:
         return redirect("play-turn", id)
-    return render(request, "lab/trial.html", _context(bench))
+    return render(request, "lab/trial.html", _context(status))
 
 
 @signed_in
 def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
-    return render(request, "lab/_bench.html", _context(Bench(_visible(request, id))))
+    return render(request, "lab/_trial_status.html", _context(TrialStatus(_visible(request, id))))
 
 
 @require_POST
@@ -73,7 +73,7 @@ def resume(request: SignedInRequest, id: UUID) -> HttpResponse:
 def afresh(request: SignedInRequest, id: UUID) -> HttpResponse:
     trial = _own(request, id)
     try:
-        trial = runs.launch_afresh(trial)
+        trial = runs.launch_without_replay(trial)
     except BadInputError as error:
         messages.error(request, str(error))
     if "HX-Request" not in request.headers:
@@ -86,14 +86,14 @@ def afresh(request: SignedInRequest, id: UUID) -> HttpResponse:
 
 @signed_in
 def as_csv(request: SignedInRequest, id: UUID) -> HttpResponse:
-    rows = [astuple(run.row) for run in Bench(_visible(request, id)).runs]
+    rows = [astuple(run.row) for run in TrialStatus(_visible(request, id)).runs]
     header = [field.name for field in fields(Row)]
     return csv_download(f"trial-{id.hex[:8]}.csv", [header, *rows], for_excel=False)
 
 
 @signed_in
 def as_json(request: SignedInRequest, id: UUID) -> HttpResponse:
-    found = Bench(_visible(request, id)).runs
+    found = TrialStatus(_visible(request, id)).runs
     document = {
         "format": 1,
         "scenario": found[0].setup.scenario.name,
@@ -115,6 +115,6 @@ def _visible(request: SignedInRequest, id: UUID) -> Trial:
     return trial
 
 
-def _context(bench: Bench) -> dict[str, object]:
-    levels = [] if bench.is_side_by_side else levels_of(bench.runs)
-    return {"bench": bench, "levels": levels, "sweep": sweep_of(levels)}
+def _context(status: TrialStatus) -> dict[str, object]:
+    levels = [] if status.is_side_by_side else levels_of(status.runs)
+    return {"status": status, "levels": levels, "sweep": sweep_of(levels)}

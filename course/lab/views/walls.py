@@ -16,14 +16,14 @@ from course.agent.walkthrough import hardest_step, walk_through
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.classroom.models import User
 from course.cockpit.instruments import Instruments
-from course.downloads import text_download
-from course.errors import BadInputError
 from course.lab import runs
 from course.lab.forms import policies_for
 from course.lab.models import SavedPolicy
 from course.lab.policy_form import PolicyForm
-from course.lab.views.choosing import choosing, scenario_or_404
-from course.metering.offer import why_no_model
+from course.lab.views.scenario_choice import choosing, scenario_or_404
+from course.lib.errors import BadInputError
+from course.metering.allowed import why_no_model
+from course.site.downloads import text_download
 
 
 def builder(request: HttpRequest, scenario: str) -> HttpResponse:

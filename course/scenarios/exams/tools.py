@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from course.agent.scenario import Result, Tool, ToolError
-from course.errors import unknown
+from course.lib.errors import unknown
 from course.scenarios.exams import solver
 from course.scenarios.exams.solver import Rule
 from course.scenarios.exams.world import DAYS, EXAMS, ROOMS, TIMES, Sitting, World, shared_students

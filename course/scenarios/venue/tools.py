@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from course.agent.scenario import Result, Tool, ToolError
-from course.errors import unknown
+from course.lib.errors import unknown
 from course.scenarios.venue.world import Venue, World, day_of, found_venues, key_line, label
 
 LOOK_UPS = ("get_availability", "get_pricing")

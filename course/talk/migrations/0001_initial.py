@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import course.classroom.models
-import course.columns
+import course.site.json_field
 import course.talk.models
 
 
@@ -117,10 +117,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("poll_id", models.CharField(max_length=80)),
-                ("asked", course.columns.ExactJSONField()),
+                ("asked", course.site.json_field.ExactJSONField()),
                 (
                     "hands",
-                    course.columns.ExactJSONField(
+                    course.site.json_field.ExactJSONField(
                         default=dict, help_text="Counted in the room, by the answer's key."
                     ),
                 ),
@@ -266,7 +266,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("keys", course.columns.ExactJSONField()),
+                ("keys", course.site.json_field.ExactJSONField()),
                 (
                     "round",
                     models.ForeignKey(

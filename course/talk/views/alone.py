@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from course.catalogue.access import lesson_or_404
-from course.fields import typed_number
+from course.lib.fields import typed_number
 from course.talk.deck import deck
 
 

@@ -8,16 +8,16 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from course.catalogue.shelf import course
+from course.catalogue.cache import course
 from course.classroom import addresses
 from course.classroom.access import SignedInRequest, staff_only
 from course.cockpit.sides import recorded_runs
-from course.form_fields import cleaned
-from course.jobs.queue import living_workers
-from course.lab.pulling import absent_model
+from course.jobs.queue import live_workers
+from course.lab.model_download import missing_model
 from course.live.topics import publish
 from course.markup.lesson import Lab
-from course.metering.offer import models_for
+from course.metering.allowed import models_for
+from course.site.form_fields import cleaned
 from course.talk.forms import AddressForm
 
 SIGNER_SALT = "room-check"
@@ -40,8 +40,8 @@ def check(request: SignedInRequest) -> HttpResponse:
         "topic": topic,
         "reached": cache.get(topic),
         "models": models_for(request.user),
-        "absent": absent_model(request.user),
-        "workers": living_workers(),
+        "absent": missing_model(request.user),
+        "workers": live_workers(),
         "labs": [(lab, recorded_runs(lab)) for lab in labs],
     }
     return render(request, "talk/check.html", context)

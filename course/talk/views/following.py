@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 from course.classroom import guests
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.exercises.models import Submission
-from course.form_fields import cleaned
 from course.markup.lesson import Poll
+from course.site.form_fields import cleaned
 from course.talk import polls, work
 from course.talk.access import FOLLOWING, Visit, attendees, everyone_in_the_room
 from course.talk.driving import activity

@@ -16,9 +16,9 @@ from course.catalogue.access import lesson_or_404
 from course.classroom import addresses
 from course.classroom.access import SignedInRequest, staff_only
 from course.classroom.models import new_invitation
-from course.form_fields import cleaned
 from course.live.presence import watching
 from course.markup.slides import slides_of
+from course.site.form_fields import cleaned
 from course.talk import driving, work
 from course.talk.access import REMOTE, Visit, drivers
 from course.talk.deck import deck

@@ -1,0 +1,38 @@
+"""Times as a class's wall clock shows them."""
+
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from course.lib.errors import BadInputError
+
+FIRST_YEAR, LAST_YEAR = 2000, 2999
+
+
+def moment(text: str, zone: str) -> datetime | None:
+    """A time typed in that zone. In the hour that happens twice, it is the later of the two."""
+    if not text.strip():
+        return None
+    try:
+        local = datetime.fromisoformat(text).replace(tzinfo=ZoneInfo(zone), fold=1, second=0)
+        instant = local.astimezone(UTC)
+    except (ValueError, OverflowError) as error:
+        raise BadInputError(
+            f'"{text[:40]}" is not a time. Write it like 2027-03-12 23:59.'
+        ) from error
+    if not FIRST_YEAR <= local.year <= LAST_YEAR:
+        raise BadInputError(f"The year must be from {FIRST_YEAR} to {LAST_YEAR}, not {local.year}.")
+    if typed(instant, zone) != f"{local:%Y-%m-%dT%H:%M}":
+        raise BadInputError(
+            f"{local:%H:%M} does not exist on that day in {zone}: the clocks skip it."
+        )
+    return instant
+
+
+def typed(instant: datetime | None, zone: str) -> str:
+    return f"{instant.astimezone(ZoneInfo(zone)):%Y-%m-%dT%H:%M}" if instant else ""
+
+
+def shown(instant: datetime, zone: str) -> str:
+    local = instant.astimezone(ZoneInfo(zone or "UTC"))
+    name = f" ({zone})" if zone and zone != local.tzname() else ""
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}{name}"

@@ -1,0 +1,140 @@
+"""Everything that is one person's, as a page to read and as JSON."""
+
+from django.conf import settings
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from course.classroom import quota
+from course.classroom.access import SignedInRequest, signed_in
+from course.classroom.models import User
+from course.cockpit.models import StoredTranscript
+from course.exercises.kinds import as_lines
+from course.exercises.models import Draft, Extension, HeldEdit, KeyView, Submission
+from course.exercises.status import ExerciseStatus
+from course.exercises.student_status import own_statuses
+from course.lab.models import KeptReply, SavedPolicy, Trial
+from course.markup.sanitise import text_of
+from course.metering.models import Charge
+from course.reading.models import SectionRead
+from course.site.downloads import json_download, text_download
+from course.talk.models import Attendance, Consent, Question, Vote
+from course.wall.wire import Json
+
+PLACE = ("cohort__name", "role", "name", "email", "login", "student_id", "lms_id", "section")
+
+
+@signed_in
+def page(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    context = {
+        "submissions": Submission.objects.filter(owner=user)
+        .select_related("cohort")
+        .defer("answers")
+        .order_by("-submitted_at"),
+        "used": quota.used_by(user),
+        "quota": settings.QUOTA_MB,
+    }
+    return render(request, "home/personal_data.html", context)
+
+
+@signed_in
+def as_json(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    stored = StoredTranscript.objects.filter(owner=user)
+    document = _written_work(user) | {
+        "transcripts": [each.data for each in stored],
+        "kept_replies": [kept.reply for kept in KeptReply.objects.filter(asker=user)],
+    }
+    return json_download("my-leanwall-work.json", document)
+
+
+@signed_in
+def as_text(request: SignedInRequest) -> HttpResponse:
+    work = _written_work(request.user)
+    parts = [f"The work of {request.user}"]
+    for item in work["submissions"]:
+        heading = (
+            f"{item['prompt']['title']}, version {item['version']} ({item['class'] or 'no class'})"
+        )
+        facts = [f"Handed in {item['submitted_at']:%Y-%m-%d %H:%M} UTC, receipt {item['receipt']}."]
+        facts += ["This version is practice."] * item["practice"]
+        if item["score"] is not None:
+            facts.append(f"Score: {item['score']:g} of {item['prompt']['points']:g}.")
+        if item["grade"] and item["grade"]["comment"]:
+            facts.append(f"Comment: {item['grade']['comment']}")
+        asked = f"Asked: {text_of(item['prompt']['html']).strip()}"
+        parts.append(_section(heading, [*facts, asked, "", *as_lines(item["answers"])]))
+    for draft in work["drafts"]:
+        for answers in (draft["answers"], *draft["rivals"].values()):
+            heading = f"Draft of {draft['exercise_id']} ({draft['cohort__name'] or 'no class'})"
+            parts.append(_section(heading, as_lines(answers)))
+    lists = {
+        "Questions asked in talks": [question["text"] for question in work["questions"]],
+        "Policies": [
+            saved.policy.to_yaml() for saved in SavedPolicy.objects.filter(owner=request.user)
+        ],
+        "Runs and trials (the JSON download has them in full)": [
+            t["title"] for t in work["trials"]
+        ],
+    }
+    parts += (_section(heading, lines) for heading, lines in lists.items() if lines)
+    return text_download("my-leanwall-work.txt", "\n\n\n".join(parts) + "\n", "text/plain")
+
+
+def _section(heading: str, lines: list[str]) -> str:
+    return "\n".join([heading, "-" * len(heading), *lines])
+
+
+def _written_work(user: User) -> Json:
+    submissions = list(Submission.objects.filter(owner=user).select_related("cohort"))
+    statuses = {cohort: own_statuses(user, cohort) for cohort in {s.cohort for s in submissions}}
+    drafts = Draft.objects.filter(owner=user)
+    tables = {
+        "classes": user.memberships.values(*PLACE),
+        "drafts": drafts.values("exercise_id", "cohort__name", "answers", "rivals", "saved_at"),
+        "held_drafts": HeldEdit.objects.filter(author=user).values("exercise_id", "edit"),
+        "keys_shown": KeyView.objects.filter(owner=user).values("exercise_id", "seen_at"),
+        "extensions": Extension.objects.filter(student=user).values(
+            "assignment__exercise_id", "due_at"
+        ),
+        "consents": Consent.objects.filter(submission__owner=user).values(
+            "submission__exercise_id"
+        ),
+        "sections_read": SectionRead.objects.filter(reader=user).values(
+            "lesson_slug", "section_id", "read_at"
+        ),
+        "talks": Attendance.objects.filter(user=user).values("talk__title", "talk__created_at"),
+        "questions": Question.objects.filter(author=user).values("text", "asked_at"),
+        "votes": Vote.objects.filter(voter=user).values("round__poll_id", "keys"),
+        "trials": Trial.objects.filter(owner=user).values("title", "cohort__name", "created_at"),
+        "charges": Charge.objects.filter(user=user).values("model", "dollars", "made_at"),
+    }
+    return {
+        "format": 1,
+        "username": user.username,
+        "name": user.name,
+        "submissions": [_submission(s, statuses[s.cohort][s.exercise_id]) for s in submissions],
+        "policies": [saved.rules for saved in SavedPolicy.objects.filter(owner=user)],
+        **{name: list(rows) for name, rows in tables.items()},
+    }
+
+
+def _submission(submission: Submission, status: ExerciseStatus) -> Json:
+    """It shows the grades that the lesson would: those that are released, and finished."""
+    is_scored = status.shows_grade and status.scored == submission
+    if is_scored:
+        status.note_view()
+    is_shown = status.shows_grade and status.score_of(submission) is not None
+    grade = status.grades.get(submission.id) if is_shown else None
+    return {
+        "exercise_id": submission.exercise_id,
+        "class": submission.cohort and submission.cohort.name,
+        "version": submission.version,
+        "receipt": submission.receipt,
+        "submitted_at": submission.submitted_at,
+        "practice": submission.is_practice,
+        "prompt": {name: value for name, value in submission.prompt.items() if name != "key"},
+        "answers": submission.answers,
+        "score": status.score if is_scored else None,
+        "grade": {"marks": grade.marks, "comment": grade.comment} if grade else None,
+    }

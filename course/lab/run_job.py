@@ -1,0 +1,102 @@
+"""A run as a durable job: the agent's loop, with a database write between every two moves."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+
+from django.db import Error
+from django.utils import timezone
+
+from course.agent import loop
+from course.agent.faults import ModelError
+from course.agent.state import State
+from course.lab import replay
+from course.lab.models import Run
+from course.lab.runs import queue_for_the_model, store, unchanged
+from course.live.topics import publish
+from course.metering.calls import metered_call
+from course.wall.budget import BudgetError
+from course.wall.transcript import Reply
+from course.wall.wire import Request
+
+logger = logging.getLogger(__name__)
+Source = Callable[[Run, Request], Reply | None]
+
+
+def execute_run(run_id: str) -> None:
+    """From wherever its row stands, until it ends or someone else writes to it."""
+    run = _unfinished(run_id)
+    if run and unchanged(run).update(asked_at=timezone.now()):
+        publish(run.trial.topic)
+        _advance(run, _any_reply)
+
+
+def replay_run(run_id: str) -> None:
+    """Go as far as kept replies reach, without waiting for the model. Then join its queue."""
+    if run := _unfinished(run_id):
+        _advance(run, _kept_reply)
+        if not run.outcome and unchanged(run).update(asked_at=None):
+            queue_for_the_model(run)
+
+
+def _unfinished(run_id: str) -> Run | None:
+    unfinished = Run.objects.filter(id=int(run_id), outcome="")
+    return unfinished.select_related("stored", "trial__owner").first()
+
+
+def _advance(run: Run, source: Source) -> None:
+    while not run.outcome:
+        state = _next_state(run, source)
+        if state is None or not store(run, state, going_on=True):
+            return
+
+
+def _next_state(run: Run, source: Source) -> State | None:
+    try:
+        iteration = loop.next_iteration(run.state)
+        reply = source(run, iteration.request)
+        return loop.advance(run.state, reply, iteration) if reply else None
+    except (ModelError, BudgetError) as fault:
+        return loop.halt(run.state, fault)
+    except Error:
+        raise  # The job engine tries again.
+    except Exception as error:  # A bug in a scenario must end its run, not leave it spinning.
+        logger.exception("Run %s broke", run.id)
+        message = f"The run broke ({type(error).__name__}). The server's log has the details."
+        return loop.halt(run.state, ModelError(message))
+
+
+def _any_reply(run: Run, request: Request) -> Reply:
+    return _saved_reply(run, request) or _kept_reply(run, request) or _fresh_reply(run, request)
+
+
+def _saved_reply(run: Run, request: Request) -> Reply | None:
+    """After an upgrade, the saved reply may answer a wall that is no longer the next one."""
+    saved = replay.REPLY.validate_python(run.reply) if run.reply else None
+    return saved if saved and saved.request_digest in ("", request.digest) else None
+
+
+def _kept_reply(run: Run, request: Request) -> Reply | None:
+    return replay.find(run.setup.model, request) if run.trial.replays else None
+
+
+def _fresh_reply(run: Run, request: Request) -> Reply:
+    """Saved before it is acted on, so that a crash never pays for the same call twice."""
+    owner, model, cap = run.trial.owner, run.setup.model, run.setup.caps.seconds
+    deadline = time.monotonic() + (cap or math.inf) - run.seconds
+
+    def check_the_time() -> None:
+        if time.monotonic() > deadline:
+            message = f"The run reached its cap of {cap} seconds. The site's owner can raise it."
+            raise ModelError(message, "time")
+
+    def cancelled() -> bool:
+        check_the_time()
+        return not unchanged(run).exists()
+
+    check_the_time()
+    reply = metered_call(owner, model, request, cancelled)
+    if unchanged(run).update(reply=replay.as_json(reply)):
+        replay.keep(owner, model, request, reply)
+    return reply

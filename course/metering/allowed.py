@@ -1,0 +1,110 @@
+"""What the site's owner allows."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from course import config
+from course.agent.models import Model
+from course.agent.prices import list_price
+from course.agent.state import Caps
+from course.classroom.models import User
+from course.lib.errors import BadInputError
+from course.metering.models import Allowance, AllowedModel
+from course.wall.pricing import EXAMPLE_PRICE, Price
+
+NO_MODEL = "No model is ready yet. The lab's first page can fetch one."
+CLASSES_ONLY = "This site's models cost money, and are for people in a class. Join one to run them."
+
+
+class AllowedModels:
+    """The owner's list of models, read once."""
+
+    @cached_property
+    def _rows(self) -> dict[Model, AllowedModel]:
+        return {Model(row.name): row for row in AllowedModel.objects.all()}
+
+    @property
+    def listed(self) -> list[Model]:
+        return list(self._rows)
+
+    def name_in_list(self, model: Model) -> str:
+        return self._rows[model].name if model in self._rows else ""
+
+    def models_for(self, user: User | None) -> list[Model]:
+        """None stands for a student in a class."""
+        return [model for model in self._offered(user) if not self._is_withheld(user, model)]
+
+    def withholds_from(self, user: User | None) -> bool:
+        return any(self._is_withheld(user, model) for model in self._offered(user))
+
+    def refusal(self, user: User, model: Model) -> str:
+        """Why this person may not call this model. Empty if they may."""
+        offered = self._offered(user)
+        # A run keeps its embedded model, even once a newer one has been fetched.
+        if model not in offered and not (model.weights and any(m.weights for m in offered)):
+            return f"Your instructor no longer allows {model.title}."
+        return CLASSES_ONLY if self._is_withheld(user, model) else ""
+
+    def stated_price(self, model: Model) -> Price | None:
+        """Its cache is priced in the same proportions as the list price's."""
+        row = self._rows.get(model)
+        if row is None or row.input_price is None or row.output_price is None:
+            return None
+        stated = Price(row.input_price, row.output_price)
+        usual = list_price(model) or (EXAMPLE_PRICE if model.protocol == "chat-claude" else None)
+        if usual is None or usual.cache_read is None or not usual.input:
+            return stated
+        scale = stated.input / usual.input
+        return replace(
+            stated,
+            cache_read=usual.cache_read * scale,
+            cache_write=usual.cache_write and usual.cache_write * scale,
+            least_cached=usual.least_cached,
+        )
+
+    def price_of(self, model: Model) -> Price | None:
+        return self.stated_price(model) or list_price(model)
+
+    def _offered(self, user: User | None) -> list[Model]:
+        """Staff also have the server's own model, as everyone does while the list is empty."""
+        has_own = not self._rows or (user and user.teaches)
+        return list(dict.fromkeys([Model(config.model_name())] * bool(has_own) + self.listed))
+
+    def _is_withheld(self, user: User | None, model: Model) -> bool:
+        is_outsider = user is not None and not user.teaches and user.cohort is None
+        return is_outsider and self._may_cost(model) and not allowance().outsiders_may_spend
+
+    def _may_cost(self, model: Model) -> bool:
+        """An unknown price is taken to be a real one, unless the owner runs the server."""
+        if price := self.price_of(model):
+            return not price.is_free
+        is_at_the_address = model.is_the_sites_own or "/" not in model.name
+        is_owners = config.setting("API_BASE") and is_at_the_address
+        return not (is_owners or model.name.startswith("ollama"))
+
+
+def allowance() -> Allowance:
+    return Allowance.objects.filter(id=1).first() or Allowance(id=1)
+
+
+def run_caps() -> Caps:
+    allowed = allowance()
+    return Caps(allowed.iterations, allowed.output_tokens, allowed.seconds)
+
+
+def models_for(user: User | None) -> list[Model]:
+    return AllowedModels().models_for(user)
+
+
+def why_no_model(user: User | None) -> str:
+    return NO_MODEL if models_for(user) else CLASSES_ONLY
+
+
+def ready_model(user: User | None) -> Model:
+    if model := next((model for model in models_for(user) if model.is_present), None):
+        return model
+    raise BadInputError(why_no_model(user))
+
+
+def price_of(model: Model) -> Price | None:
+    return AllowedModels().price_of(model)

@@ -1,0 +1,44 @@
+"""Loading an instructor's scenario, and finding its mistakes now rather than in a student's run."""
+
+import json
+import re
+import runpy
+import traceback
+from pathlib import Path
+from random import Random
+
+from course.agent.models import PERSON, Model
+from course.agent.scenario import Scenario
+from course.agent.state import Arm, Setup
+from course.agent.walkthrough import walk_through
+from course.lib.errors import BadInputError
+
+
+def load(file: Path) -> Scenario:
+    if not file.is_file():
+        raise BadInputError(f"LEANWALL_SCENARIOS: there is no file {file}.")
+    try:
+        return _tried(runpy.run_path(str(file)).get("SCENARIO"))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(file)]
+        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else 1
+        kind = "" if isinstance(error, BadInputError) else f"{type(error).__name__}: "
+        raise BadInputError(f"{file}:{line}: {kind}{error}") from error
+
+
+def _tried(scenario: object) -> Scenario:
+    if not isinstance(scenario, Scenario):
+        raise BadInputError("It must set SCENARIO to a leanwall.Scenario.")
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", scenario.name):
+        raise BadInputError('A scenario\'s name takes small letters, digits and "-".')
+    if not scenario.formulations or not {"crowded", "lean"} <= scenario.walls.keys():
+        raise BadInputError('A scenario needs a formulation, and the walls "crowded" and "lean".')
+    dials = scenario.settle_dials({})
+    world = scenario.make_world(Random(1), dials)
+    if not isinstance(world, dict) or json.loads(json.dumps(world)) != world:
+        raise BadInputError(
+            "make_world must return a dictionary that survives being saved as JSON."
+        )
+    walk_through(Setup(scenario, Arm.parse(scenario, "crowded"), 1, dials, Model(PERSON)))
+    return scenario

@@ -1,0 +1,1 @@
+"""What the Django apps share: database set-up, start-up, form fields, downloads and logging."""

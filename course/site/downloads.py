@@ -1,0 +1,37 @@
+"""Responses that a browser saves as files."""
+
+import csv
+import json
+from collections.abc import Iterable
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpResponse
+
+from course.lib.textfiles import whole_characters
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def text_download(filename: str, text: str, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
+    return HttpResponse(whole_characters(text), f"{content_type}; charset=utf-8", headers=headers)
+
+
+def json_download(filename: str, document: object) -> HttpResponse:
+    text = json.dumps(document, indent=2, ensure_ascii=False, cls=DjangoJSONEncoder)
+    return text_download(filename, text, "application/json")
+
+
+def csv_download(
+    filename: str, rows: Iterable[Iterable[object]], *, for_excel: bool = True
+) -> HttpResponse:
+    """Excel needs a byte-order mark to read accents. Other programs can trip on one."""
+    response = text_download(filename, "\ufeff" if for_excel else "", "text/csv")
+    csv.writer(response).writerows(map(_as_text, row) for row in rows)
+    return response
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet runs any cell that looks like a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS)
+    return f"'{cell}" if is_formula else cell

@@ -1,0 +1,37 @@
+"""A column for JSON that comes back exactly as it went in."""
+
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+
+from course.lib.textfiles import whole_characters_in
+
+LONE_HALF = re.compile(r"\\ud(?:[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\ud)[c-f])")
+
+if TYPE_CHECKING:  # It is generic only in its stubs.
+    _Text = models.TextField[Any, Any]
+else:
+    _Text = models.TextField
+
+
+class ExactJSONField(_Text):
+    """PostgreSQL's jsonb reorders keys and refuses NUL; models and learners produce both."""
+
+    def from_db_value(self, value: str | None, *_: object) -> Any:
+        if value is None:
+            return None
+        # Half of an emoji, stored by an earlier release, would break every page that shows it.
+        return (
+            whole_characters_in(json.loads(value)) if LONE_HALF.search(value) else json.loads(value)
+        )
+
+    def to_python(self, value: Any) -> Any:
+        return json.loads(value) if isinstance(value, str) else value
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else json.dumps(value)
+
+    def value_to_string(self, obj: models.Model) -> str:
+        return json.dumps(self.value_from_object(obj))

@@ -1,0 +1,55 @@
+"""The JSON values in a log: one document, or one a line."""
+
+import json
+import re
+from typing import Any
+
+from course.lib.errors import BadInputError
+from course.lib.textfiles import MEGABYTE, decode
+
+LARGEST = 20 * MEGABYTE
+DEEPEST = 100
+TOO_LARGE = f"The log is over the limit of {LARGEST // MEGABYTE} MB. Cut it down to one run."
+STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
+SPACE = re.compile(r"\s*")
+
+
+def read_documents(data: bytes) -> list[Any]:
+    if len(data) > LARGEST:
+        raise BadInputError(TOO_LARGE)
+    text = decode(data)
+    _refuse_deep_nesting(text)
+    decoder = json.JSONDecoder(strict=False)  # Pasting can turn \n into a real line break.
+    documents: list[Any] = []
+    position = 0
+    while (position := _skip_space(text, position)) < len(text):
+        try:
+            document, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            reason = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+            raise BadInputError(f"{_place(text, error.pos)}: not valid JSON ({reason}).") from error
+        except ValueError as error:
+            raise BadInputError(f"{_place(text, position)}: a number is absurdly long.") from error
+        documents.append(document)
+    if not documents:
+        raise BadInputError("The log is empty.")
+    return documents
+
+
+def _skip_space(text: str, position: int) -> int:
+    match = SPACE.match(text, position)
+    return match.end() if match else position
+
+
+def _refuse_deep_nesting(text: str) -> None:
+    depth = 0
+    for match in STRING_OR_BRACKET.finditer(text):
+        if match.lastindex:
+            depth = depth + 1 if match.lastindex == 1 else max(depth - 1, 0)
+            if depth > DEEPEST:
+                raise BadInputError(f"{_place(text, match.start())}: nested over {DEEPEST} deep.")
+
+
+def _place(text: str, position: int) -> str:
+    line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+    return f"Line {line}, column {column}"

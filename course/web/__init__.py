@@ -1,0 +1,1 @@
+"""The web process: its server, page threads, static files, middleware and error pages."""

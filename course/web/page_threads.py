@@ -1,0 +1,73 @@
+"""The few threads that pages run on, and whose turn it is. None ever waits for a slow device.
+
+Python runs one thread at a time, and threads side by side waste time in handing over. So
+pages go one after another, and only a slow one lets the next start beside it.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.core.handlers.wsgi import WSGIHandler
+
+from course.live.streams import Message, Receive, Send
+from course.web.middleware import size_limit
+
+SLOW_SECONDS = 0.025
+PLAIN = [(b"content-type", b"text/plain")]
+STOPPING = b"The server is stopping, so that was not done. Try again in a moment."
+
+_handler: Any = WSGIHandler()
+_EVERYONE: Any = WSGIMiddleware(_handler, workers=4)
+_PRESENTERS: Any = WSGIMiddleware(_handler, workers=1)  # Never behind a hall's votes.
+_turn, _presenters_turn = asyncio.Lock(), asyncio.Lock()
+
+
+async def pages(scope: Message, receive: Receive, send: Send) -> None:
+    page = None
+    try:
+        if (body := await _body(scope, receive)) is None:
+            return
+
+        async def all_at_once() -> Message:
+            return {"type": "http.request", "body": body}
+
+        async with _turn_of(scope["path"]) as pool:
+            page = asyncio.create_task(pool(scope, all_at_once, send))
+            await asyncio.wait([page], timeout=SLOW_SECONDS)
+        await page
+    except asyncio.CancelledError:  # Only a server that is stopping cancels a request.
+        if page is None:
+            await send({"type": "http.response.start", "status": 503, "headers": PLAIN})
+            await send({"type": "http.response.body", "body": STOPPING})
+
+
+@asynccontextmanager
+async def _turn_of(path: str) -> AsyncIterator[Any]:
+    if path.endswith("/drive/"):
+        async with _presenters_turn:
+            yield _PRESENTERS
+    else:
+        async with _turn:
+            async with _presenters_turn:  # A step on its way to the hall goes first.
+                pass
+            yield _EVERYONE
+
+
+async def finish() -> None:
+    """A thread hands its page back through the event loop, so the loop must outlast it."""
+    for pool in (_EVERYONE, _PRESENTERS):
+        await asyncio.to_thread(pool.executor.shutdown, cancel_futures=True)
+
+
+async def _body(scope: Message, receive: Receive) -> bytes | None:
+    """None if the sender left. One that is too large stays unread, for Django to refuse."""
+    length, body = int(dict(scope["headers"]).get(b"content-length", 0)), bytearray()
+    while len(body) < length <= size_limit(scope["path"]):
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return None
+        body += message.get("body", b"")
+    return bytes(body)
