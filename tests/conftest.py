@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 from hypothesis import settings
 
 from course.agent.embedded.host import HOST
@@ -6,11 +7,21 @@ from course.agent.embedded.weights import KNOWN
 from course.classroom.models import User
 from tests.support.classes import make_class
 from tests.support.local_model import LocalModel, write_weights
+from tests.support.migrated import copy_migrated_database
 from tests.support.postgres import Postgres
 from tests.support.provider import Provider
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """On SQLite, hand pytest-django a database that needs no migrating."""
+    if connection.vendor != "sqlite":
+        return False
+    copy_migrated_database(connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The list of commands, and the one place where an error becomes a line and an exit status."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -33,6 +34,8 @@ COMMANDS = (
     "doctor",
 )
 INTERRUPTED = 130
+# With Python's default of 700, the collector runs hundreds of times while Django is imported.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Parser(argparse.ArgumentParser):
@@ -57,6 +60,7 @@ def build_parser() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, TextIOWrapper):  # A terminal may not be able to show every name.
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)

@@ -30,7 +30,10 @@ def rows_in(backup):
 
 
 def test_a_course_moves_to_postgresql_and_back_with_every_row(tmp_path, postgres):
-    laptop, campus = Site(tmp_path / "laptop"), Site(tmp_path / "campus", postgres.new_database())
+    laptop = Site(tmp_path / "laptop")
+    campus = Site(
+        tmp_path / "campus", postgres.new_database(migrated=False), options=["--no-worker"]
+    )
     shutil.copytree(ROOT / "tests/releases/0.1/data", tmp_path / "laptop/data")
     there, back = tmp_path / "there.zip", tmp_path / "back.zip"
     laptop.run("backup", there)

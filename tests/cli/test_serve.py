@@ -24,7 +24,7 @@ def is_alive(pid):
 
 def test_a_killed_worker_is_replaced_and_repeats_no_answered_call(tmp_path, provider):
     stall_after_two(provider)
-    with Site(tmp_path) as site:
+    with Site(tmp_path, command=LEANWALL) as site:
         client = site.client()
         client.post("/labs/venue-pair/start/", data=PAIR)
         wait_until(lambda: len(provider.received) == 4, 60)
@@ -39,7 +39,7 @@ def test_a_killed_worker_is_replaced_and_repeats_no_answered_call(tmp_path, prov
 
 def test_ctrl_c_ends_open_streams_and_leaves_no_child(tmp_path, provider):
     provider.open.clear()
-    with Site(tmp_path) as site:
+    with Site(tmp_path, command=LEANWALL) as site:
         client = site.client()
         page = client.post("/labs/venue-pair/start/", data=PAIR).text
         ticket = re.search(r'data-ticket="([^"]+)"', page)[1]
@@ -73,7 +73,7 @@ def test_the_web_servers_own_log_goes_through_ours(tmp_path):
 
 
 def test_the_worker_does_not_outlive_a_killed_server(tmp_path):
-    with Site(tmp_path) as site:
+    with Site(tmp_path, command=LEANWALL) as site:
         (worker,) = wait_until(site.children)
         assert "/sign-in/" not in site.log.read_text()
         site.process.kill()

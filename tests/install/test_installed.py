@@ -32,7 +32,7 @@ def test_an_installed_leanwall_serves_the_lesson_and_runs_an_agent(tmp_path, pro
     uv("venv", "--python", sys.executable, tmp_path / "env")
     uv("pip", "install", "--python", tmp_path / "env", package)
 
-    with Site(tmp_path, command=[tmp_path / "env/bin/leanwall"]) as site:
+    with Site(tmp_path, command=[tmp_path / "env/bin/leanwall"], migrated=False) as site:
         page = httpx.get(f"{site.url}/lessons/two-loads/", timeout=30).text
         assert "Fjordgården Loft" in page
         assert "Recorded" in page

@@ -43,7 +43,7 @@ def test_its_files_are_read(release, tmp_path):
     work = json.loads((release / "expected.json").read_text())["work"]
     assert [Policy.from_json(rules).budget for rules in work["policies"]] == [900]
     assert all(Transcript.from_json(data).tokens_read for data in work["transcripts"])
-    site = Site(tmp_path)
+    site = Site(tmp_path, migrated=False)
     assert site.run("lint", release / "course")["problems"] == []
     site.run("restore", release / "backup.zip")
     assert site.run("thoughts")["thoughts"]

@@ -6,11 +6,13 @@ import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 import psycopg
 
+from tests.support.migrated import migrate
 from tests.support.needs import require
 
 # PostgreSQL refuses to run as root.
@@ -50,11 +52,19 @@ class Postgres:
         finally:
             self._start()
 
-    def new_database(self):
-        """The settings that put a site on it."""
-        name = f"site{next(self.names)}"
+    def new_database(self, migrated=True):
+        """Make a database with no rows, and return the variables that put a site on it."""
+        template = self._migrated if migrated else "template0"
+        return self._create(f"site{next(self.names)}", template)
+
+    @cached_property
+    def _migrated(self):
+        migrate(self._create("migrated", "template0"))
+        return "migrated"
+
+    def _create(self, name, template):
         with psycopg.connect(f"{self.url}/postgres", autocommit=True) as admin:
-            admin.execute(f"CREATE DATABASE {name}")
+            admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return {"LEANWALL_DATABASE_URL": f"{self.url}/{name}", "LEANWALL_SECRET_KEY": "placeholder"}
 
     def _start(self):
