@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from django.db import connection
 from hypothesis import settings
@@ -13,6 +15,22 @@ from tests.support.provider import Provider
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, because a test of a real server spends much time waiting."""
+    return (os.cpu_count() or 1) + 1
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Start the slow files first, so that no process is left to finish one alone."""
+    items.sort(key=_slowness, reverse=True)
+
+
+def _slowness(item):
+    return 2 if "browser" in item.fixturenames else int("Site" in vars(item.module))
 
 
 @pytest.fixture(scope="session")

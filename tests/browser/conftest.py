@@ -10,7 +10,34 @@ from tests.support.provider import Provider, book_a_venue
 from tests.support.site import Site
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-HALL = "--host-resolver-rules=MAP hall.test 127.0.0.1"
+UNUSED_FEATURES = (
+    # Chromium would draw its own toolbar as web pages, which takes a second for each new window.
+    "InitialWebUI",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's own, so the rest repeat that.
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "OptimizationHints",
+    "PaintHolding",
+    "RenderDocument",
+    "SuppressFullscreenFromUnfocusedView",
+    "ThirdPartyStoragePartitioning",
+    "Translate",
+)
+FLAGS = (
+    "--host-resolver-rules=MAP hall.test 127.0.0.1",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={','.join(UNUSED_FEATURES)}",
+)
 expect.set_options(timeout=30_000)
 
 
@@ -21,7 +48,7 @@ def browser():
     )
     require(path, "needs Chromium on PATH, or its path in LEANWALL_TEST_BROWSER")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[HALL])
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture(scope="session")

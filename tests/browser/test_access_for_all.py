@@ -1,7 +1,6 @@
 import re
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 
 PAGES = (
     "/",
@@ -43,6 +42,15 @@ WCAG_AA = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
 }
+RUN_AXE = "options => axe.run(options).then(({violations}) => ({violations}))"
+# Scripts see a new size in the next frame, and colours can be in the middle of a transition.
+SETTLE = """async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    for (const change of document.getAnimations()) {
+        if (change instanceof CSSTransition) change.finish();
+    }
+}"""
 
 
 def pages_with_rows(owner):
@@ -64,19 +72,28 @@ def pages_with_rows(owner):
     )
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_pages_meet_wcag_and_never_scroll_sideways(new_page, site, scheme, width):
-    page = new_page(width, color_scheme=scheme)
+def faults_of(page, scheme, width):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 720})
+    page.evaluate(SETTLE)
+    if page.evaluate("document.documentElement.scrollWidth") > width:
+        yield f"{page.url} scrolls sideways at {width} px"
+    if (found := AxeResults(page.evaluate(RUN_AXE, WCAG_AA))).violations_count:
+        yield f"{page.url}, {scheme} at {width} px\n{found.generate_report()}"
+
+
+def test_pages_meet_wcag_and_never_scroll_sideways(new_page, site):
+    page = new_page()
     site.run("demo", "--students", "4")
     site.run("engine-audit")
-    faults = []
+    looks, faults = [("light", 1280), ("dark", 360)], []
 
     def check(address):
         assert page.goto(address).ok, address
-        if page.evaluate("document.documentElement.scrollWidth") > width:
-            faults.append(f"{address} scrolls sideways")
-        if (found := Axe().run(page, options=WCAG_AA)).violations_count:
-            faults.append(f"{address}\n{found.generate_report()}")
+        page.evaluate(AXE_SCRIPT)
+        for scheme, width in looks:
+            faults.extend(faults_of(page, scheme, width))
+        looks.reverse()  # The next page loads in the look that this one ended in.
 
     for address in ("/accounts/login/", "/accounts/signup/"):
         check(address)
