@@ -1,4 +1,4 @@
-"""DBOS: it shares the jobs out, starts each again after a crash, and ticks the scheduler.
+"""The worker's side of the queue. DBOS orders the jobs, retries them and recovers them.
 
 A job is a function of its subject. It may be started twice, so it keeps its progress in its
 subject's own rows, and goes on from there.
@@ -19,20 +19,21 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from course import config
-from course.jobs import routines
-from course.jobs.models import Heartbeat, Job
-from course.jobs.queue import HEARTBEAT, LANES, SILENT_AFTER
+from course.jobs import heartbeats, routines
+from course.jobs.models import Job
+from course.jobs.queue import LANES
 from course.site.log_format import cause_of
 from course.site.storage import data_file
 
 POLL_SECONDS = 0.1
 CHORE_SECONDS = 300
+RETRY_SECONDS = heartbeats.INTERVAL.total_seconds()
 HISTORY_KEPT = timedelta(hours=1)
-# Fixed, because DBOS otherwise derives it from the code and an upgrade would strand pending jobs.
+# DBOS would derive this from the code, and an upgrade would then strand the jobs in flight.
+# They are also stored under the names of the workflows and the step below.
 APPLICATION_VERSION = "1"
-AWAY = "The worker cannot use the database, and will try again: %s"
+DATABASE_IS_DOWN = "The worker cannot use the database, and will try again: %s"
 logger = logging.getLogger(__name__)
-_stranded: set[int] = set()
 
 
 @dataclass
@@ -47,12 +48,13 @@ class _Every:
 
 
 def work(worker: str, stopping: threading.Event) -> None:
-    heartbeat, chores = _Every(HEARTBEAT.total_seconds()), _Every(CHORE_SECONDS)
-    is_launched, listening_since = False, timezone.now()
+    heartbeat, chores = _Every(heartbeats.INTERVAL.total_seconds()), _Every(CHORE_SECONDS)
+    is_launched, connected_since = False, timezone.now()
     while not stopping.wait(POLL_SECONDS):
         try:
             if heartbeat.is_due():
-                _beat(worker)  # First, so that nobody adopts the jobs that launching resumes.
+                # This comes first, so that no other worker adopts the jobs that launching resumes.
+                heartbeats.beat(worker)
                 if not is_launched:
                     _launch(worker)
                     is_launched = True
@@ -60,33 +62,29 @@ def work(worker: str, stopping: threading.Event) -> None:
                     # DBOS would wait for the tick after the last that it fired, however far off.
                     DBOS.delete_schedule("tick")
                     _schedule_ticks()
-                    listening_since = timezone.now()
-                _adopt_orphans(listening_since)
-            _rescue_stranded_jobs()
+                    connected_since = timezone.now()
+                for dead in heartbeats.expired(connected_since):
+                    DBOS.recover_workflows([dead.worker])
+                    heartbeats.forget(dead)
             _hand_over_new_jobs()
             if chores.is_due():
                 _do_chores()
-        except Exception as error:  # Django and DBOS each have their own for a lost database.
-            logger.warning(AWAY, cause_of(error))
+        except Exception as error:  # Django and DBOS raise different errors for a lost database.
+            logger.warning(DATABASE_IS_DOWN, cause_of(error))
             connection.close()
-            stopping.wait(HEARTBEAT.total_seconds())
-            listening_since = timezone.now()
-
-
-def expire_heartbeat(worker: str) -> None:
-    """As one that has gone silent, so that another worker adopts its jobs at once."""
-    Heartbeat.objects.filter(worker=worker).update(at=timezone.now() - SILENT_AFTER)
+            stopping.wait(RETRY_SECONDS)
+            connected_since = timezone.now()
 
 
 def _launch(worker: str) -> None:
-    DBOS.destroy()  # What an earlier try left, if the database was away.
+    DBOS.destroy()  # An earlier attempt may have stopped halfway, if the database was down.
     DBOS(
         config={
             "name": "leanwall",
             "system_database_url": _system_database(),
             "application_version": APPLICATION_VERSION,
             "executor_id": worker,
-            # It logs a traceback for each retry. `work` says it in a line.
+            # DBOS logs a traceback for each retry, where `work` logs one line.
             "log_level": "CRITICAL",
             "scheduler_polling_interval_sec": 5,
             "sys_db_pool_size": 8,
@@ -112,40 +110,17 @@ def _system_database() -> str:
     return f"sqlite:///{file}"
 
 
-def _beat(worker: str) -> None:
-    Heartbeat.objects.update_or_create(worker=worker, defaults={"at": timezone.now()})
-
-
 def _hand_over_new_jobs() -> None:
-    for job in Job.objects.filter(handed_over=False).order_by("priority", "id")[:50]:
-        # The id makes a second hand-over, by another worker or after a crash, do nothing.
-        with SetWorkflowID(_workflow_id(job)), SetEnqueueOptions(priority=job.priority):
+    if not (jobs := list(Job.objects.filter(handed_over=False).order_by("priority", "id")[:50])):
+        return
+    for job in jobs:
+        # With a fixed id, a second hand-over, by another worker or after a crash, does nothing.
+        workflow_id = f"job-{job.id}-{job.created_at.timestamp()}"
+        with SetWorkflowID(workflow_id), SetEnqueueOptions(priority=job.priority):
             DBOS.enqueue_workflow(job.lane, _job, job.id)
-        Job.objects.filter(id=job.id).update(handed_over=True)
-        DBOS.wake_queue(job.lane)
-
-
-def _workflow_id(job: Job) -> str:
-    return f"job-{job.id}-{job.created_at.timestamp()}-{job.attempt}"
-
-
-def _rescue_stranded_jobs() -> None:
-    """DBOS waits out a lost connection, but gives a job up when it cannot write its own records."""
-    for id in list(_stranded):
-        if job := Job.objects.filter(id=id).first():
-            DBOS.cancel_workflow(_workflow_id(job))
-            Job.objects.filter(id=id).update(handed_over=False, attempt=job.attempt + 1)
-        _stranded.remove(id)
-
-
-def _adopt_orphans(listening_since: datetime) -> None:
-    """Not just after the database was away, when every worker looks dead to every other."""
-    now = timezone.now()
-    Heartbeat.objects.filter(at__gt=now + routines.CLOCK_TOLERANCE).update(at=now)
-    long_ago = now - SILENT_AFTER
-    for silent in Heartbeat.objects.filter(at__lte=long_ago) if listening_since < long_ago else ():
-        DBOS.recover_workflows([silent.worker])
-        Heartbeat.objects.filter(worker=silent.worker, at=silent.at).delete()
+    Job.objects.filter(id__in=[job.id for job in jobs]).update(handed_over=True)
+    for lane in {job.lane for job in jobs}:
+        DBOS.wake_queue(lane)
 
 
 def _do_chores() -> None:
@@ -167,18 +142,19 @@ def _tick(scheduled_for: datetime, context: object) -> None:
     try:
         routines.run_due()
     except Error:
-        pass  # Nothing was claimed, and the next tick tries again.
+        pass  # No routine was claimed, and the next tick tries again.
     finally:
         connection.close()
 
 
 @DBOS.workflow(name="leanwall.job")
 def _job(job_id: int) -> None:
-    try:
-        _step(job_id)
-    except Exception:
-        _stranded.add(job_id)
-        raise
+    """Never end in an error, since DBOS would not start the job again."""
+    while True:
+        try:
+            return _step(job_id)
+        except Exception:  # DBOS retries the step, but not its own records of it on a full disk.
+            time.sleep(RETRY_SECONDS)
 
 
 @DBOS.step(name="leanwall.step", retries_allowed=True, max_attempts=10_000, max_interval_seconds=10)
@@ -188,8 +164,8 @@ def _step(job_id: int) -> None:
             Job.objects.filter(id=job_id).update(started=True)
             import_string(settings.JOBS[job.name])(job.subject)
             job.delete()
-            # Once DBOS has freed this job's place, so that the next need not wait for a poll.
-            threading.Timer(0.03, DBOS.wake_queue, [job.lane]).start()
+            # This fills the places that earlier jobs freed, without waiting for DBOS's next poll.
+            DBOS.wake_queue(job.lane)
     except Error:
-        connection.close()  # So that the retry connects afresh.
+        connection.close()  # The retry then opens a new connection.
         raise

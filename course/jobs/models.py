@@ -2,10 +2,10 @@ from django.db import models
 
 
 class Job(models.Model):
-    """Work that is waiting or under way. The row goes when the work ends.
+    """Work that is waiting or under way. The row is deleted when the work ends.
 
-    It is written in the same transaction as its subject, so neither can exist without the other,
-    and the web process never has to load the job engine.
+    This is an outbox: the row is written in the same transaction as its subject, and a worker
+    hands it to DBOS. Pages read a place in the queue from it, so they never have to load DBOS.
     """
 
     id = models.BigAutoField(primary_key=True)
@@ -16,7 +16,6 @@ class Job(models.Model):
     priority = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
     handed_over = models.BooleanField(default=False, db_index=True)
-    attempt = models.PositiveIntegerField(default=0, help_text="How often the engine lost it.")
     started = models.BooleanField(default=False)
 
 

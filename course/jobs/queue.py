@@ -1,4 +1,4 @@
-"""Asking for work, and asking where it stands."""
+"""Adding and withdrawing jobs, and reading their place in the queue. None of it needs DBOS."""
 
 from datetime import timedelta
 from enum import IntEnum
@@ -6,14 +6,14 @@ from enum import IntEnum
 from django.db.models import Max, Min, Q
 from django.utils import timezone
 
+from course.jobs import heartbeats
 from course.jobs.models import Heartbeat, Job
 
 LANES = {"local": 2, "remote": 8}
 """How many jobs of each lane a worker runs at once. Local ones share this machine's one model."""
 
-HEARTBEAT = timedelta(seconds=3)
-SILENT_AFTER = 4 * HEARTBEAT
 BAND = 100_000_000
+"""Each urgency has this many priorities of its own. DBOS starts the lowest number first."""
 
 
 class Urgency(IntEnum):
@@ -38,7 +38,7 @@ def withdraw(name: str, subjects: list[str]) -> None:
 
 
 def jobs_ahead(name: str, subjects: list[str]) -> int | None:
-    """How many must start before the first of these. None if none of them is waiting."""
+    """How many jobs must start before the first of these. None if none of them is waiting."""
     waiting = Job.objects.filter(started=False)
     job = waiting.filter(name=name, subject__in=subjects).order_by("priority", "id").first()
     if job is None:
@@ -65,4 +65,4 @@ def unfinished_jobs() -> int:
 
 
 def live_workers() -> int:
-    return Heartbeat.objects.filter(at__gt=timezone.now() - SILENT_AFTER).count()
+    return Heartbeat.objects.filter(at__gt=timezone.now() - heartbeats.EXPIRES_AFTER).count()

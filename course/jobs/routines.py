@@ -39,14 +39,14 @@ def run_due() -> None:
 
 
 def reset_future_times() -> bool:
-    """True if the clock has been set back since a routine last ran. Its interval starts again."""
+    """Restart the interval of any routine whose last time is in the future. True if one was."""
     now = timezone.now()
     ahead = Routine.objects.filter(last_at__gt=now + CLOCK_TOLERANCE)
     return ahead.exists() and bool(ahead.update(last_at=now))
 
 
 def guarded(function: Callable[[], object]) -> None:
-    """One routine's bug must not stop the others."""
+    """Call `function` and log any bug in it, so that one routine cannot stop the others."""
     try:
         function()
     except Error:

@@ -24,21 +24,21 @@ def serve_jobs(*, with_parent: bool = False) -> NoReturn:
     if with_parent:
         when_parent_ends(stopping.set)
     start_django()
-    from course.jobs.engine import expire_heartbeat, work
+    from course.jobs import engine, heartbeats
 
     name, lock = _free_name()
     with lock:
-        work(name, stopping)
+        engine.work(name, stopping)
         with suppress(Error):
-            expire_heartbeat(name)
+            heartbeats.expire(name)
         # Steps in flight are not waited for. The next worker resumes them.
         os._exit(0)
 
 
 def _free_name() -> tuple[str, FileLock]:
-    """The same name from one start to the next, and never that of a worker still running."""
+    """A name that no running worker has. A restart gets the same one, and so its own jobs back."""
     machine = "local"
-    if config.setting("DATABASE_URL"):  # Two on one host may have data folders of their own.
+    if config.setting("DATABASE_URL"):  # Workers on one host may have separate data folders.
         machine = f"{socket.gethostname()}-{zlib.crc32(bytes(config.data_folder())):08x}"
     number, lock = free_lock("worker")
     return f"{machine}-{number}", lock

@@ -26,7 +26,7 @@ def test_another_worker_finishes_a_killed_workers_runs(tmp_path, provider, postg
 
 def test_the_scheduler_fires_each_task_once_however_many_workers(tmp_path, postgres):
     names = ("COGNITION", "SELF_OBSERVATION", "AUDIT")
-    settings = postgres.new_database() | {f"LEANWALL_{name}_EVERY": "3s" for name in names}
+    settings = postgres.new_database() | {f"LEANWALL_{name}_EVERY": "2s" for name in names}
     site = Site(tmp_path, settings)
     site.run("demo", "--students", "1")
     with (

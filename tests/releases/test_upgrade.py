@@ -3,14 +3,18 @@
 import csv
 import shutil
 import sqlite3
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.support.site import Site
+from tests.support.site import Site, iterations_of, wait_until
 
 RELEASE = Path(__file__).parent / "0.1"
 # Release 0.1's own export of its demo class.
 GRADEBOOK = Path(__file__).parents[1] / "inputs/runs/gradebook-0.1.csv"
+# Release 0.1's two databases, after its worker was killed. Eight runs were in their second call,
+# one was waiting in DBOS, and one had not been handed over.
+IN_FLIGHT = Path(__file__).parents[1] / "inputs/runs/in-flight-0.1.zip"
 TWO_CLASSES = """
     INSERT INTO classroom_cohort (id, slug, name, time_zone, join_code, is_open)
         VALUES (99, 'later', 'Later', 'UTC', 'later', 1);
@@ -42,3 +46,13 @@ def test_work_is_in_the_class_that_it_was_done_for_and_no_score_changes(tmp_path
             assert database.execute(query).fetchall() == [("demo",)]
         forks = database.execute("SELECT forked_from FROM lab_trial").fetchall()
     assert forks == [("venue-lean-1000-smollm2",)]
+
+
+def test_jobs_in_flight_finish_and_repeat_no_answered_call(tmp_path, provider):
+    with zipfile.ZipFile(IN_FLIGHT) as databases:
+        databases.extractall(tmp_path / "data")
+    with Site(tmp_path) as site:
+        client = site.client()
+        wait_until(lambda: site.health["jobs"] == 0, 90)
+        assert iterations_of(client) == [4] * 10
+    assert len(provider.received) == 8 * 3 + 2 * 4

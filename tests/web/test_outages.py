@@ -97,6 +97,9 @@ def test_the_disk_fills_in_the_middle_of_a_run(tmp_path, provider):
         refused = client.post(f"{SHEET}draft/", data=draft)
         assert (refused.status_code, "disk, which may be full" in refused.text) == (503, True)
         assert client.get("/lessons/two-loads/").status_code == 200
+        # This leaves a little over one heartbeat of the silence to wait for.
+        with closing(sqlite3.connect(tmp_path / "data/leanwall.sqlite3")) as database, database:
+            database.execute("UPDATE jobs_heartbeat SET at = datetime('now', '-7 seconds')")
         wait_until(lambda: site.health["workers"] == 0)
         for process in both:
             process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
