@@ -2,11 +2,15 @@
 
 import asyncio
 import gc
+import inspect
 import logging
 import os
 import threading
+import uuid
 from collections.abc import Callable, Coroutine
 from concurrent import futures
+from dataclasses import dataclass
+from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
@@ -14,23 +18,64 @@ from course.agent.faults import ModelError
 
 Cancelled = Callable[[], bool]
 
+REPORTED_COST = "llm_provider-x-litellm-response-cost"
+"""The header in which litellm passes on a cost that the server itself reported."""
+
 _starting = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Completion:
+    response: Any
+    cost: float | None
+    """In dollars. None or zero if the price is unknown."""
 
 
 @cache
 def litellm() -> Any:
-    """Importing takes seconds and hundreds of megabytes, so it waits for the first call."""
+    """Import litellm on first use, as that takes seconds and hundreds of megabytes."""
     os.environ.update(
         LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_OFFLINE_MODE="true", LITELLM_MODE="PRODUCTION"
     )
     import litellm
 
     litellm.disable_hf_tokenizer_download = True
-    litellm.suppress_debug_info = True  # It would print into our JSON.
+    litellm.suppress_debug_info = True  # It would print into a command's JSON output.
     litellm.drop_params = litellm.modify_params = False
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
-    gc.freeze()  # Or each full collection walks all of it again, and stalls every run.
+    gc.freeze()  # Otherwise each full collection walks all of litellm, and stalls every run.
     return litellm
+
+
+async def complete(**arguments: Any) -> Completion:
+    """Call litellm's `acompletion` without its decorator.
+
+    The decorator runs litellm's cache, callbacks, retries and logging. We use none of them, and
+    they take about half of a call's CPU time. It also prices the response, which `_cost` does.
+    """
+    call = litellm().Logging(
+        model=arguments["model"],
+        messages=arguments["messages"],
+        stream=False,
+        call_type="acompletion",
+        start_time=datetime.now(),
+        litellm_call_id=str(uuid.uuid4()),
+        function_id="",
+    )
+    response = await inspect.unwrap(litellm().acompletion)(**arguments, litellm_logging_obj=call)
+    return Completion(response, _cost(response, call, arguments))
+
+
+def _cost(response: Any, call: Any, arguments: dict[str, Any]) -> float | None:
+    """litellm is slow to find that it has no price, which is usual on a server of one's own."""
+    name = arguments["model"]
+    is_own_server = "client" in arguments or "api_base" in arguments
+    is_listed = not litellm().model_cost.keys().isdisjoint((name, call.model, response.model))
+    is_reported = REPORTED_COST in response._hidden_params.get("additional_headers", {})
+    if is_own_server and not is_listed and not is_reported:
+        return None
+    cost: float | None = call.response_cost_calculator(response, litellm_model_name=name)
+    return cost
 
 
 @lru_cache(maxsize=1)
@@ -43,7 +88,7 @@ def without_proxy(address: str, key: str) -> Any:
 
 
 def run_cancellable(work: Coroutine[Any, Any, Any], cancelled: Cancelled) -> Any:
-    """Cancelling closes the connection, which is what makes a provider stop working."""
+    """Wait for `work`. Cancelling it closes its connection, which makes the provider stop."""
     with _starting:
         loop = _event_loop()
     future = asyncio.run_coroutine_threadsafe(work, loop)

@@ -19,7 +19,7 @@ from course.wall.wire import Request
 BACK_OFF = (1, 2, 4)
 LONGEST_WAIT = 60
 HOSTED_TIMEOUT = 120
-TOKENS_A_TIMEOUT = 2048
+TOKENS_PER_TIMEOUT = 2048
 """A hosted model gets another HOSTED_TIMEOUT for each this many tokens that it may write."""
 EMBEDDED_TIMEOUT = 1800  # It reads slowly, one wall at a time, and others may be ahead.
 
@@ -49,16 +49,16 @@ def attempt(
     sent = deepcopy({"messages": request.messages, **request.parameters})
     if request.tools:
         sent["tools"] = deepcopy(request.tools)
-    began, has_left = time.monotonic(), threading.Event()
+    began, was_sent = time.monotonic(), threading.Event()
 
-    def watch(details: dict[str, object]) -> None:
+    def note_sending(details: dict[str, object]) -> None:
         if details.get("log_event_type") == "pre_api_call":
-            has_left.set()
+            was_sent.set()
 
-    options = {"max_retries": 0, "timeout": _timeout(model, request), "logger_fn": watch}
+    options = {"max_retries": 0, "timeout": _timeout(model, request), "logger_fn": note_sending}
     try:
-        call = client.litellm().acompletion(**route, **sent, **options)
-        response = client.run_cancellable(call, cancelled)
+        client.litellm()  # The first import takes seconds, and must not block the event loop.
+        completion = client.run_cancellable(client.complete(**route, **sent, **options), cancelled)
     except ModelError:
         raise
     except Exception as error:  # litellm has no common base class for what it raises.
@@ -68,9 +68,9 @@ def attempt(
             reply = Reply(calls=(Call("", "", rejection=rejection),))
         else:
             provider = route["custom_llm_provider"]
-            raise faults.diagnose(error, model.title, provider, has_left.is_set()) from error
+            raise faults.diagnose(error, model.title, provider, was_sent.is_set()) from error
     else:
-        reply = replies.read(response, model, request)
+        reply = replies.read(completion, model, request)
     if model.file:
         speed.record_speed(model.file, reply.raw.get("timings", {}))
         reply = replace(reply, model=identity.identity_of(model.file).title)
@@ -81,5 +81,5 @@ def _timeout(model: Model, request: Request) -> float:
     if model.file:
         return EMBEDDED_TIMEOUT
     return float(
-        HOSTED_TIMEOUT * max(1, request.parameters.get("max_tokens", 0) / TOKENS_A_TIMEOUT)
+        HOSTED_TIMEOUT * max(1, request.parameters.get("max_tokens", 0) / TOKENS_PER_TIMEOUT)
     )

@@ -13,7 +13,7 @@ from random import Random
 from course.agent import decoding, frames, guidance, stop_reasons, summaries, toolbox
 from course.agent.faults import ModelError
 from course.agent.models import PERSON
-from course.agent.needs import needs_of
+from course.agent.needs import with_needs
 from course.agent.state import Checkpoint, Frame, Setup, State
 from course.wall.assemble import assemble
 from course.wall.blocks import Block
@@ -27,7 +27,7 @@ SIDE_CALLS = {"summary": summaries.keep}
 
 
 def run(state: State, ask: Callable[[Request], Reply]) -> Iterator[State]:
-    """Yields the state after each iteration, up to a verdict."""
+    """Build a wall, ask the model and act on its reply, until there is a verdict."""
     while state.verdict is None:
         try:
             iteration = next_iteration(state)
@@ -38,6 +38,7 @@ def run(state: State, ask: Callable[[Request], Reply]) -> Iterator[State]:
 
 
 def start(setup: Setup) -> State:
+    """Make the world, and the first blocks: instructions, tools, material and the task."""
     scenario, model = setup.scenario, setup.model
     world = scenario.make_world(Random(setup.seed), setup.dials)
     agents = scenario.formulations[setup.arm.formulation]
@@ -47,9 +48,8 @@ def start(setup: Setup) -> State:
         Block("task", "user", scenario.task(world), title="Task"),
     ]
     today = date.today().isoformat()
-    origin = (
-        Origin("played", "", today) if model.name == PERSON else Origin("live", model.title, today)
-    )
+    is_played = model.name == PERSON
+    origin = Origin("played", "", today) if is_played else Origin("live", model.title, today)
     title = f"{scenario.title}: {setup.arm.name}, seed {setup.seed}"
     return State(setup, world, Transcript(title, origin, tuple(blocks)), (Frame(agents[0].name),))
 
@@ -60,33 +60,32 @@ def prepare(state: State) -> Request:
 
 
 def next_iteration(state: State, *, summarise: bool = True) -> Iteration:
-    """The wall is built afresh for every call: the model remembers nothing."""
+    """Build the next wall. It is built afresh for every call, as the model remembers nothing."""
     agent, model = state.agent, state.setup.model
     tools = toolbox.applicable(state)
     closing = guidance.closing_blocks(state, tools)
-    earlier = (it.wall for it in state.transcript.iterations if it.purpose == "step")
+    earlier_walls = (it.wall for it in state.transcript.iterations if it.purpose == "step")
     wall = assemble(
         [*state.blocks, *closing],
         state.policy,
         task=" ".join(block.text for block in state.requests),
         agent=agent.name,
         edits=any(tool.edits for tool in agent.tools),
-        first_wall=next(earlier, None),
+        first_wall=next(earlier_walls, None),
     )
     if summarise and wall.wants_summaries:
         return summaries.iteration_for(state, wall.wants_summaries[0])
     parameters = state.setup.parameters
     if model.protocol == "constrained" and agent.tools:
         parameters |= decoding.constraint(tools, state.context, wall)
-    needs = needs_of(state, closing)
-    return Iteration(wall, agent.name, needs, protocol=model.protocol, parameters=parameters)
+    return Iteration(wall, agent.name, protocol=model.protocol, parameters=parameters)
 
 
 def advance(state: State, reply: Reply, iteration: Iteration | None = None) -> State:
     """Take the reply to `iteration`, which is built again if it is not handed in."""
     iteration = iteration or next_iteration(state)
     if capped := stop_reasons.output_cap(state, reply):
-        after = record(state, iteration, reply).ended(capped)
+        after = record(state, with_needs(state, iteration), reply).ended(capped)
     elif iteration.purpose in SIDE_CALLS:
         after = record(SIDE_CALLS[iteration.purpose](state, iteration, reply), iteration, reply)
     else:
@@ -100,8 +99,8 @@ def act(
     """Run the calls. Words alone end an agent's turn, unless they are its first question."""
     world = deepcopy(state.world)
     made, results, delegations = toolbox.execute(state, world, reply, words, calls)
-    needs = needs_of(state, iteration.wall.closing, made)
-    iteration = replace(iteration, needs=needs, decision=tuple(block.id for block in made))
+    decision = tuple(block.id for block in made)
+    iteration = replace(with_needs(state, iteration, made), decision=decision)
     state = replace(state, world=world, steps=state.steps + 1).with_blocks(*made, *results)
     state = record(state, iteration, reply)
     if calls:
@@ -114,7 +113,7 @@ def act(
 
 
 def halt(state: State, fault: ModelError | BudgetError) -> State:
-    """A fault is not the agent's failure, and never enters a pass rate."""
+    """End the run on a fault. That is not the agent's failure, and never enters a pass rate."""
     kind = fault.kind if isinstance(fault, ModelError) else "budget"
     return state.ended(Verdict("cancelled" if kind == "cancelled" else "error", str(fault), kind))
 
@@ -128,21 +127,21 @@ def record(state: State, iteration: Iteration, reply: Reply | None) -> State:
 
 
 def _hand_over(state: State, words: str) -> State | None:
-    """A helper reports to its caller, and any other agent briefs the next. None after the last."""
+    """Pass the words to this agent's caller, or to the next agent. None if there is neither."""
     if state.frames[-1].parent_call:
         return frames.report_back(state, words)
     return frames.brief_next(state, words)
 
 
 def _judge(state: State, spoke: bool) -> State:
-    """The verdict comes from the world. How the run ended only names the kind of failure."""
+    """End the run if it is over. The world gives the verdict, whatever the agent claims."""
     scenario = state.setup.scenario
     if scenario.finished(state.world):
         return state.ended(scenario.check(state.world, state.blocks))
-    if ending := stop_reasons.from_agent(state, spoke):
+    if stop := stop_reasons.from_agent(state, spoke):
         verdict = scenario.check(state.world, state.blocks)
         if verdict.outcome == "failed" and not verdict.kind:
-            verdict = replace(verdict, kind=ending.kind, reason=f"{verdict.reason} {ending.how}")
+            verdict = replace(verdict, kind=stop.kind, reason=f"{verdict.reason} {stop.how}")
         return state.ended(verdict)
     capped = stop_reasons.iteration_cap(state)
     return state.ended(capped) if capped else state

@@ -52,9 +52,10 @@ class Model:
         return self.file.stem if self.file else self.name
 
     @property
-    def is_the_sites_own(self) -> bool:
-        """Whether the environment names it. LEANWALL_API_BASE is meant for such a model."""
-        return self.name in (config.setting("MODEL"), config.setting("REASONING_MODEL"))
+    def uses_api_base(self) -> bool:
+        """Whether the name alone sends it to LEANWALL_API_BASE. `routes` sends a few more there."""
+        is_default = self.name in (config.setting("MODEL"), config.setting("REASONING_MODEL"))
+        return bool(config.setting("API_BASE")) and (is_default or "/" not in self.name)
 
     @property
     def protocol(self) -> Protocol:

@@ -2,8 +2,8 @@
 
 import json
 from dataclasses import replace
-from typing import Any
 
+from course.agent.client import Completion
 from course.agent.faults import MALFORMED, ModelError, redact
 from course.agent.models import Model
 from course.lib.textfiles import whole_characters
@@ -12,12 +12,13 @@ from course.wall.transcript import Call, Reply
 from course.wall.wire import Json, Request, text_of
 
 
-def read(response: Any, model: Model, request: Request) -> Reply:
+def read(completion: Completion, model: Model, request: Request) -> Reply:
+    response = completion.response
     if not response.choices:
         raise ModelError(f"{model.title} sent an empty reply. Try again.")
     whole = response.model_dump(exclude_none=True, warnings=False)
     raw = json.loads(redact(whole_characters(json.dumps(whole, ensure_ascii=False, default=str))))
-    if model.file:  # llama.cpp names it by its path, which is the server's own business.
+    if model.file:  # llama.cpp gives the file's path, which users should not see.
         raw["model"] = model.title
     choice = raw["choices"][0]
     message = choice["message"]
@@ -27,9 +28,9 @@ def read(response: Any, model: Model, request: Request) -> Reply:
         reasoning=message.get("reasoning_content", ""),
         raw=raw,
         truncated=choice.get("finish_reason") == "length",
-        provider_fields=_owed_back(message, model),
+        provider_fields=_fields_to_send_back(message, model),
     )
-    reply = _with_usage(reply, raw.get("usage", {}), response._hidden_params.get("response_cost"))
+    reply = _with_usage(reply, raw.get("usage", {}), completion.cost)
     if model.file:
         reply = replace(reply, cost=0.0)
     _verify(reply, model, request)
@@ -52,8 +53,8 @@ def _calls(choice: Json) -> tuple[Call, ...]:
     return calls
 
 
-def _owed_back(message: Json, model: Model) -> Json:
-    """Claude is owed nothing: it refuses its thinking after an edited prefix, and walls edit."""
+def _fields_to_send_back(message: Json, model: Model) -> Json:
+    """Claude gets none, as it refuses its own thinking once an earlier message has been edited."""
     if "claude" in model.name.lower():
         return {}
     fields = _fields(message, "reasoning_details", "extra_content")
@@ -69,7 +70,7 @@ def _fields(part: Json, *names: str) -> Json:
 
 
 def _with_usage(reply: Reply, usage: Json, cost: float | None) -> Reply:
-    """Usage that cannot be true is no usage, and leaves the cost unknown."""
+    """Add the reported usage. Figures that cannot be true are ignored, and the cost is unknown."""
     details = usage.get("prompt_tokens_details", {})
     read, written = usage.get("prompt_tokens", 0), usage.get("completion_tokens", 0)
     cached = details.get("cached_tokens", 0)

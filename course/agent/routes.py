@@ -13,7 +13,7 @@ from course.wall.wire import Json
 NO_KEY = "none"
 """Clients insist on a key, and would look for a real one if they were given nothing."""
 # These can find credentials or an address in places that litellm's check does not look.
-SELF_SUFFICIENT = ("bedrock", "vertex_ai", "ollama_chat")
+FIND_THEIR_OWN_KEYS = ("bedrock", "vertex_ai", "ollama_chat")
 
 
 def route_for(model: Model, listed: Sequence[Model] = ()) -> Json:
@@ -24,9 +24,9 @@ def route_for(model: Model, listed: Sequence[Model] = ()) -> Json:
         return {"model": "embedded", "custom_llm_provider": "openai", "client": local}
     name, provider = _name_and_provider(model)
     route = {"model": name, "custom_llm_provider": provider}
-    if not _is_at_the_address(model, listed):
+    if not _goes_to_api_base(model, listed):
         return route
-    if key := _key_for_the_address(provider, listed):
+    if key := _key_for_api_base(provider, listed):
         route["api_key"] = key
     return route | {"api_base": config.setting("API_BASE")}
 
@@ -34,25 +34,26 @@ def route_for(model: Model, listed: Sequence[Model] = ()) -> Json:
 def missing_keys(model: Model) -> list[str]:
     """The variables that a hosted model needs and does not have."""
     name, provider = _name_and_provider(model)
-    if _is_at_the_address(model, ()) or provider in SELF_SUFFICIENT:
+    if _goes_to_api_base(model, ()) or provider in FIND_THEIR_OWN_KEYS:
         return []
     return list(client.litellm().validate_environment(name)["missing_keys"])
 
 
-def _is_bare(model: Model) -> bool:
+def _lacks_provider(model: Model) -> bool:
     """The part before a slash may be a publisher, as in meta-llama/Llama-4, and no provider."""
     prefix, slash, _ = model.name.partition("/")
     return not slash or prefix not in client.litellm().provider_list
 
 
-def _is_at_the_address(model: Model, listed: Sequence[Model]) -> bool:
-    """A model with a provider goes there only if the environment or the command line named it."""
-    is_only_listed = model in listed and not model.is_the_sites_own
-    return bool(config.setting("API_BASE")) and (_is_bare(model) or not is_only_listed)
+def _goes_to_api_base(model: Model, listed: Sequence[Model]) -> bool:
+    """Every model does, except one with a provider that only the owner's list names."""
+    if not config.setting("API_BASE"):
+        return False
+    return model.uses_api_base or model not in listed or _lacks_provider(model)
 
 
 def _name_and_provider(model: Model) -> tuple[str, str]:
-    if _is_bare(model) and config.setting("API_BASE"):
+    if _lacks_provider(model) and config.setting("API_BASE"):
         return f"openai/{model.name}", "openai"
     # Only Ollama's chat route has native tool calls.
     name = model.name.replace("ollama/", "ollama_chat/", model.name.startswith("ollama/"))
@@ -66,11 +67,11 @@ def _name_and_provider(model: Model) -> tuple[str, str]:
         ) from error
 
 
-def _key_for_the_address(provider: str, listed: Sequence[Model]) -> str:
-    """Empty leaves litellm to read the provider's usual variable."""
+def _key_for_api_base(provider: str, listed: Sequence[Model]) -> str:
+    """The key to send there. If it is empty, litellm reads the provider's usual variable."""
     if key := config.setting("API_KEY"):
         return key
-    elsewhere = (m for m in listed if not m.file and not _is_at_the_address(m, listed))
+    elsewhere = (m for m in listed if not m.file and not _goes_to_api_base(m, listed))
     if any(_name_and_provider(model)[1] == provider for model in elsewhere):
         return NO_KEY  # That variable holds a key for the provider itself.
     return NO_KEY if provider == "openai" and not os.environ.get("OPENAI_API_KEY") else ""

@@ -7,6 +7,7 @@ import json
 from dataclasses import replace
 
 from course.agent import loop
+from course.agent.needs import with_needs
 from course.agent.scenario import Step
 from course.agent.state import Setup, State
 from course.wall.transcript import Call, Origin, Reply, Transcript
@@ -16,7 +17,7 @@ def walk_through(setup: Setup) -> Transcript:
     state = loop.start(setup)
     for step in setup.scenario.walkthrough(state.world, setup.arm.formulation):
         state = _take(state, step)
-    last = loop.next_iteration(state, summarise=False)
+    last = with_needs(state, loop.next_iteration(state, summarise=False))
     transcript = loop.record(state, last, None).transcript
     return replace(transcript, origin=Origin("scripted"), verdict=None)
 

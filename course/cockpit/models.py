@@ -26,8 +26,13 @@ class StoredTranscript(models.Model):
 
     @classmethod
     def of(cls, transcript: Transcript, **whose: object) -> Self:
-        """An unsaved row, so that a large one can be prepared outside any transaction."""
-        return cls(title=transcript.title[:300], **content_of(transcript), **whose)
+        """An unsaved row, so that a large one can be serialised outside any transaction.
+
+        Its `data` is an SQL expression until the row is read back.
+        """
+        stored = cls(title=transcript.title[:300], **content_of(transcript), **whose)
+        stored.transcript = transcript
+        return stored
 
     @classmethod
     def keep(
@@ -37,6 +42,14 @@ class StoredTranscript(models.Model):
         stored = cls.of(transcript, **whose)
         stored.save(force_insert=True)
         return stored
+
+    @classmethod
+    def with_id(cls, id: str) -> models.QuerySet[Self]:
+        """The row with an id from an address, which may not be a UUID at all."""
+        try:
+            return cls.objects.filter(id=uuid.UUID(id))
+        except ValueError:
+            return cls.objects.none()
 
     @cached_property
     def transcript(self) -> Transcript:
@@ -49,5 +62,6 @@ class StoredTranscript(models.Model):
 
 
 def content_of(transcript: Transcript) -> dict[str, object]:
-    data = transcript.to_json()
-    return {"data": data, "size": len(json.dumps(data))}
+    """The columns that hold a transcript. `Value` keeps the field from serialising it again."""
+    text = json.dumps(transcript.to_json())
+    return {"data": models.Value(text), "size": len(text)}

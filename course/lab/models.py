@@ -84,10 +84,7 @@ def state_of(transcript_id: str) -> State | None:
     """The state behind a recording or a run. An imported log or a thought has none."""
     if recording := recording_named(transcript_id):
         return recording.state
-    try:
-        run = Run.objects.filter(stored=uuid.UUID(transcript_id)).first()
-    except ValueError:
-        return None
+    run = Run.objects.filter(stored__in=StoredTranscript.with_id(transcript_id)).first()
     return run.state if run else None
 
 
@@ -115,7 +112,7 @@ class SavedPolicy(models.Model):
 
 
 class Download(models.Model):
-    """The embedded model on its way. The row goes when the model is ready."""
+    """The progress of a model's download. The row is deleted when the model is ready."""
 
     model = models.CharField(max_length=40, primary_key=True)
     stage = models.CharField(max_length=200, default="Starting")
@@ -125,7 +122,7 @@ class Download(models.Model):
 
 
 class LogImport(models.Model):
-    """A large log on its way in. Its bytes go as soon as a worker has read them."""
+    """A large log that waits for a worker. Its bytes are deleted once they have been read."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.CASCADE)

@@ -1,4 +1,4 @@
-"""A local model is greedy, so one request has one reply. Those replies are kept and shared."""
+"""A cache of local models' replies. They decode greedily, so one request has one reply."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ def find(model: Model, request: Request) -> Reply | None:
 
 
 def keep(asker: User, model: Model, request: Request, reply: Reply) -> None:
-    """It belongs to whoever asked first, and is erased with them. Their oldest make room."""
+    """Keep a reply under whoever asked first, and delete their oldest ones beyond the limit."""
     if key := _key(model, request):
         KeptReply.objects.get_or_create(key=key, defaults={"asker": asker, "reply": as_json(reply)})
         own = KeptReply.objects.filter(asker=asker).order_by("-kept_at")

@@ -1,11 +1,12 @@
-"""A run as a durable job: the agent's loop, with a database write between every two moves."""
+"""A run as a durable job: the agent's loop, with one commit after each iteration."""
 
 import logging
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 
-from django.db import Error
+from django.db import Error, transaction
 from django.utils import timezone
 
 from course.agent import loop
@@ -15,7 +16,7 @@ from course.lab import replay
 from course.lab.models import Run
 from course.lab.runs import queue_for_the_model, store, unchanged
 from course.live.topics import publish
-from course.metering.calls import metered_call
+from course.metering.calls import MeteredModel
 from course.wall.budget import BudgetError
 from course.wall.transcript import Reply
 from course.wall.wire import Request
@@ -25,15 +26,13 @@ Source = Callable[[Run, Request], Reply | None]
 
 
 def execute_run(run_id: str) -> None:
-    """From wherever its row stands, until it ends or someone else writes to it."""
-    run = _unfinished(run_id)
-    if run and unchanged(run).update(asked_at=timezone.now()):
-        publish(run.trial.topic)
-        _advance(run, _any_reply)
+    """Continue a run from its stored state, until it ends or someone else writes to it."""
+    if (run := _unfinished(run_id)) and _mark_as_asked(run):
+        _advance(run, partial(_any_reply, MeteredModel(run.trial.owner, run.setup.model)))
 
 
 def replay_run(run_id: str) -> None:
-    """Go as far as kept replies reach, without waiting for the model. Then join its queue."""
+    """Continue a run for as long as kept replies answer it, then queue it for the model."""
     if run := _unfinished(run_id):
         _advance(run, _kept_reply)
         if not run.outcome and unchanged(run).update(asked_at=None):
@@ -43,6 +42,13 @@ def replay_run(run_id: str) -> None:
 def _unfinished(run_id: str) -> Run | None:
     unfinished = Run.objects.filter(id=int(run_id), outcome="")
     return unfinished.select_related("stored", "trial__owner").first()
+
+
+@transaction.atomic
+def _mark_as_asked(run: Run) -> bool:
+    if is_current := bool(unchanged(run).update(asked_at=timezone.now())):
+        publish(run.trial.topic)
+    return is_current
 
 
 def _advance(run: Run, source: Source) -> None:
@@ -67,12 +73,13 @@ def _next_state(run: Run, source: Source) -> State | None:
         return loop.halt(run.state, ModelError(message))
 
 
-def _any_reply(run: Run, request: Request) -> Reply:
-    return _saved_reply(run, request) or _kept_reply(run, request) or _fresh_reply(run, request)
+def _any_reply(model: MeteredModel, run: Run, request: Request) -> Reply:
+    known = _saved_reply(run, request) or _kept_reply(run, request)
+    return known or _fresh_reply(model, run, request)
 
 
 def _saved_reply(run: Run, request: Request) -> Reply | None:
-    """After an upgrade, the saved reply may answer a wall that is no longer the next one."""
+    """The reply that was saved before a crash, unless an upgrade has since changed the wall."""
     saved = replay.REPLY.validate_python(run.reply) if run.reply else None
     return saved if saved and saved.request_digest in ("", request.digest) else None
 
@@ -81,9 +88,9 @@ def _kept_reply(run: Run, request: Request) -> Reply | None:
     return replay.find(run.setup.model, request) if run.trial.replays else None
 
 
-def _fresh_reply(run: Run, request: Request) -> Reply:
-    """Saved before it is acted on, so that a crash never pays for the same call twice."""
-    owner, model, cap = run.trial.owner, run.setup.model, run.setup.caps.seconds
+def _fresh_reply(model: MeteredModel, run: Run, request: Request) -> Reply:
+    """Ask the model. A paid reply is saved before any tool runs, so it is never paid for twice."""
+    cap = run.setup.caps.seconds
     deadline = time.monotonic() + (cap or math.inf) - run.seconds
 
     def check_the_time() -> None:
@@ -95,8 +102,12 @@ def _fresh_reply(run: Run, request: Request) -> Reply:
         check_the_time()
         return not unchanged(run).exists()
 
+    def save(reply: Reply) -> None:
+        unchanged(run).update(reply=replay.as_json(reply))
+
     check_the_time()
-    reply = metered_call(owner, model, request, cancelled)
-    if unchanged(run).update(reply=replay.as_json(reply)):
-        replay.keep(owner, model, request, reply)
+    reply = model.call(request, cancelled, save)
+    # The run is gone if its owner was erased during the call, and the reply must not outlive them.
+    if run.setup.model.file and unchanged(run).exists():
+        replay.keep(run.trial.owner, run.setup.model, request, reply)
     return reply

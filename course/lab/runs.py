@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
@@ -30,10 +30,9 @@ JOB, REPLAY_JOB = "run", "replay"
 MOST_WAITING = 200
 MOST_SIDE_BY_SIDE = 4
 RESUMABLE = ("cancelled", "error")
-SECOND_CLICK = timedelta(seconds=10)
+DOUBLE_CLICK = timedelta(seconds=10)
 
 
-@transaction.atomic
 def launch(
     owner: User,
     states: Sequence[State],
@@ -43,34 +42,39 @@ def launch(
     replays: bool = True,
     cohort: Cohort | None = None,
 ) -> Trial:
-    """Asking twice for the same thing, as with a double click, gives the trial under way.
+    """Start a trial. Asking twice for the same one, as with a double click, returns the first.
 
     It belongs to `cohort`, or else to the class that its owner's work now goes to.
     """
-    beginnings = (json.dumps(state.to_json()) for state in states)
-    fingerprint = digest(lab_id, forked_from, str(replays), *beginnings, length=16)
-    User.objects.select_for_update().get(id=owner.id)  # The second click waits here for the first.
-    recent = Trial.objects.filter(owner=owner, created_at__gt=timezone.now() - SECOND_CLICK)
-    if twin := recent.filter(fingerprint=fingerprint, runs__outcome="").first():
-        return twin
-    _check_room(owner, len(states))
-    quota.check(owner, 0)
     cohort = cohort or owner.cohort
-    arms = ", ".join(dict.fromkeys(state.setup.arm.name for state in states))
-    first = states[0]
-    title = first.transcript.title if len(states) == 1 else f"{first.setup.scenario.title}: {arms}"
-    trial = Trial.objects.create(
+    trial = Trial(
         owner=owner,
         cohort=cohort,
-        title=title[:300],
+        title=_title(states)[:300],
         lab_id=lab_id,
         forked_from=forked_from,
         replays=replays,
-        fingerprint=fingerprint,
     )
-    for state in states:
-        stored = StoredTranscript.keep(owner, state.transcript, cohort=cohort)
-        _enqueue(Run.objects.create(trial=trial, stored=stored, **_columns(state)), len(states))
+    stored = [StoredTranscript.of(state.transcript, owner=owner, cohort=cohort) for state in states]
+    runs = [
+        Run(trial=trial, stored=transcript, **_columns(state))
+        for state, transcript in zip(states, stored, strict=True)
+    ]
+    beginnings = (
+        json.dumps([run.setup_json, run.progress]) + run.stored.data.value for run in runs
+    )
+    trial.fingerprint = digest(lab_id, forked_from, str(replays), *beginnings, length=16)
+    with transaction.atomic():
+        User.objects.select_for_update().get(id=owner.id)  # A second click waits for the first.
+        recent = Trial.objects.filter(owner=owner, created_at__gt=timezone.now() - DOUBLE_CLICK)
+        if duplicate := recent.filter(fingerprint=trial.fingerprint, runs__outcome="").first():
+            return duplicate
+        _check_queue_limit(owner, len(runs))
+        quota.check(owner, 0)
+        trial.save(force_insert=True)
+        StoredTranscript.objects.bulk_create(stored)
+        for run in Run.objects.bulk_create(runs):
+            _enqueue(run, among=len(runs))
     return trial
 
 
@@ -83,26 +87,31 @@ def launch_without_replay(trial: Trial) -> Trial:
 
 @transaction.atomic
 def store(run: Run, state: State, *, going_on: bool = False) -> bool:
-    """False if the run has moved on since it was read, in which case nothing is written."""
+    """Save a run's next state. False, with nothing written, if another write came first.
+
+    With `going_on`, the caller is about to ask the model again, and `run` is updated in place.
+    """
+    changes = {name: new for name, new in _columns(state).items() if new != getattr(run, name)}
     asked_at = timezone.now() if going_on and not state.verdict else None
-    changes = {"revision": run.revision + 1, "reply": None, "asked_at": asked_at, **_columns(state)}
+    changes |= {"revision": run.revision + 1, "reply": None, "asked_at": asked_at}
     if not unchanged(run).update(**changes):
         return False
-    if going_on:  # Without reading it all back.
+    if going_on:
         vars(run).update(changes, state=state)
     StoredTranscript.objects.filter(id=run.stored_id).update(**content_of(state.transcript))
     publish(run.trial.topic)
     if state.verdict:
-        publish("queue")  # Everyone waiting moves up.
+        publish("queue")  # Every waiting run has a new place in the queue.
     return True
 
 
 def unchanged(run: Run) -> QuerySet[Run]:
+    """The run's row, unless someone has written to it since it was read."""
     return Run.objects.filter(id=run.id, revision=run.revision)
 
 
 def cancel(trial: Trial) -> None:
-    """Takes effect at once, with or without a worker. One in mid-call notices and hangs up."""
+    """Cancel a trial at once, with or without a worker. A worker in mid-call then abandons it."""
     while unfinished := list(trial.runs.filter(outcome="").select_related("stored")):
         with transaction.atomic():
             for job in (JOB, REPLAY_JOB):
@@ -113,9 +122,9 @@ def cancel(trial: Trial) -> None:
 
 @transaction.atomic
 def resume(trial: Trial) -> None:
-    """Runs that were cancelled or broke go on from their last iteration, under today's caps."""
+    """Continue cancelled and broken runs from their last iteration, under the present caps."""
     stopped = list(trial.runs.filter(outcome__in=RESUMABLE).select_related("stored"))
-    _check_room(trial.owner, len(stopped))
+    _check_queue_limit(trial.owner, len(stopped))
     caps = run_caps()
     for run in stopped:
         unjudged = replace(run.state.transcript, verdict=None, exhibit={})
@@ -133,6 +142,13 @@ def lane_of(run: Run) -> str:
 def queue_for_the_model(run: Run) -> None:
     _add_job(JOB, run, lane_of(run), among=run.trial.runs.count())
     publish(run.trial.topic)
+
+
+def _title(states: Sequence[State]) -> str:
+    if len(states) == 1:
+        return states[0].transcript.title
+    arms = ", ".join(dict.fromkeys(state.setup.arm.name for state in states))
+    return f"{states[0].setup.scenario.title}: {arms}"
 
 
 def _from_the_start(state: State) -> State:
@@ -158,7 +174,7 @@ def _add_job(name: str, run: Run, lane: str, among: int) -> None:
     queue.enqueue(name, str(run.id), lane=lane, owner=str(owner.id), urgency=urgency)
 
 
-def _check_room(owner: User, more: int) -> None:
+def _check_queue_limit(owner: User, more: int) -> None:
     if (waiting := queue.jobs_of(str(owner.id))) + more > MOST_WAITING:
         raise BadInputError(
             f"You may have {MOST_WAITING} runs waiting, and this would make {waiting + more}. "
@@ -169,5 +185,5 @@ def _check_room(owner: User, more: int) -> None:
 def _columns(state: State) -> dict[str, object]:
     row = Row.of(state)
     # A reason can quote a model, and PostgreSQL refuses this character in text.
-    columns = asdict(replace(row, reason=row.reason.replace("\0", "\ufffd")))
+    columns = vars(row) | {"reason": row.reason.replace("\0", "\ufffd")}
     return {"setup_json": state.setup.to_json(), "progress": state.progress_json(), **columns}

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from course.agent.loop import next_iteration
 from course.agent.models import PERSON
+from course.agent.needs import with_needs
 from course.agent.state import State
 from course.agent.tally import models_of
 from course.cockpit.comparison import Column, Side, compare
@@ -94,12 +95,10 @@ class TrialStatus:
 
     @property
     def minutes_to_start(self) -> int | None:
-        """From how long recent runs on this model took. None until there have been some."""
+        """An estimate from the recent runs on this model. None until there have been some."""
         model = self.runs[0].setup_json["model"]
-        recent = Run.objects.filter(outcome__in=("passed", "failed"), replayed=False).order_by(
-            "-id"
-        )
-        timings = recent.values_list("setup_json", "seconds")[:RECENT_RUNS]
+        judged = Run.objects.filter(outcome__in=("passed", "failed"), replayed=False)
+        timings = judged.order_by("-id").values_list("setup_json", "seconds")[:RECENT_RUNS]
         seconds = [taken for setup, taken in timings if setup["model"] == model]
         width = queue.LANES[runs.lane_of(self.runs[0])] * max(self.workers, 1)
         return ceil(((self.ahead or 0) + 1) * fmean(seconds) / width / 60) if seconds else None
@@ -114,4 +113,5 @@ def _side(run: Run) -> Side:
     if run.asked_at is None:
         return side
     seconds = int((timezone.now() - run.asked_at).total_seconds())
-    return replace(side, reading=next_iteration(run.state), reading_for=seconds)
+    reading = with_needs(run.state, next_iteration(run.state))
+    return replace(side, reading=reading, reading_for=seconds)

@@ -1,4 +1,4 @@
-"""What the site's owner allows."""
+"""The models, prices and caps that the site's owner has set."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -23,6 +23,10 @@ class AllowedModels:
     def _rows(self) -> dict[Model, AllowedModel]:
         return {Model(row.name): row for row in AllowedModel.objects.all()}
 
+    @cached_property
+    def _outsiders_may_spend(self) -> bool:
+        return allowance().outsiders_may_spend
+
     @property
     def listed(self) -> list[Model]:
         return list(self._rows)
@@ -31,7 +35,7 @@ class AllowedModels:
         return self._rows[model].name if model in self._rows else ""
 
     def models_for(self, user: User | None) -> list[Model]:
-        """None stands for a student in a class."""
+        """The models that this person may call. None stands for any student in a class."""
         return [model for model in self._offered(user) if not self._is_withheld(user, model)]
 
     def withholds_from(self, user: User | None) -> bool:
@@ -46,7 +50,7 @@ class AllowedModels:
         return CLASSES_ONLY if self._is_withheld(user, model) else ""
 
     def stated_price(self, model: Model) -> Price | None:
-        """Its cache is priced in the same proportions as the list price's."""
+        """The price that the owner typed, with cache rates in proportion to the list price's."""
         row = self._rows.get(model)
         if row is None or row.input_price is None or row.output_price is None:
             return None
@@ -65,22 +69,21 @@ class AllowedModels:
     def price_of(self, model: Model) -> Price | None:
         return self.stated_price(model) or list_price(model)
 
-    def _offered(self, user: User | None) -> list[Model]:
-        """Staff also have the server's own model, as everyone does while the list is empty."""
-        has_own = not self._rows or (user and user.teaches)
-        return list(dict.fromkeys([Model(config.model_name())] * bool(has_own) + self.listed))
-
-    def _is_withheld(self, user: User | None, model: Model) -> bool:
-        is_outsider = user is not None and not user.teaches and user.cohort is None
-        return is_outsider and self._may_cost(model) and not allowance().outsiders_may_spend
-
-    def _may_cost(self, model: Model) -> bool:
+    def may_cost(self, model: Model) -> bool:
         """An unknown price is taken to be a real one, unless the owner runs the server."""
         if price := self.price_of(model):
             return not price.is_free
-        is_at_the_address = model.is_the_sites_own or "/" not in model.name
-        is_owners = config.setting("API_BASE") and is_at_the_address
-        return not (is_owners or model.name.startswith("ollama"))
+        return not (model.uses_api_base or model.name.startswith("ollama"))
+
+    def _offered(self, user: User | None) -> list[Model]:
+        """The listed models, after the site's default one for staff, or if the list is empty."""
+        has_default = not self._rows or (user and user.teaches)
+        default = [Model(config.model_name())] if has_default else []
+        return list(dict.fromkeys(default + self.listed))
+
+    def _is_withheld(self, user: User | None, model: Model) -> bool:
+        is_outsider = user is not None and not user.teaches and user.cohort is None
+        return is_outsider and self.may_cost(model) and not self._outsiders_may_spend
 
 
 def allowance() -> Allowance:

@@ -33,7 +33,7 @@ def spent(charges: QuerySet[Charge]) -> float:
 def reserve(
     payer: User | Cohort, model: Model, dollars: float, cancelled: client.Cancelled
 ) -> Charge:
-    """Waits while only calls in flight stand in the way, since most of them settle for less."""
+    """Reserve `dollars`, waiting if only calls in flight leave no room, as most settle for less."""
     while (charge := _try_to_reserve(payer, model, dollars)) is None:
         client.pause(POLL_SECONDS, cancelled)
     return charge
@@ -44,13 +44,13 @@ def renew(charge: Charge) -> None:
 
 
 def settle(charge: Charge, dollars: float | None) -> None:
-    """With no figure from the provider, the reservation stands, unconfirmed."""
+    """Replace a reservation with its real cost. With None, it stands as an unconfirmed charge."""
     known = {} if dollars is None else {"dollars": dollars, "is_confirmed": True}
     Charge.objects.filter(id=charge.id).update(held_until=None, **known)
 
 
 def clear(charge_id: int) -> bool:
-    """False if there is no such charge, or its call is still in flight."""
+    """Take a charge out of the caps. False if there is none, or its call is still in flight."""
     ended = Charge.objects.filter(id=charge_id).exclude(_in_flight())
     return bool(ended.update(cleared_at=timezone.now()))
 

@@ -9,7 +9,7 @@ AT_LEAST_ONE = [MinValueValidator(1)]
 
 
 class Allowance(models.Model):
-    """The instructor's caps. There is one row, and locking it is what makes the caps exact."""
+    """The owner's caps. Each reservation locks this one row, so two cannot pass a cap together."""
 
     per_student = models.FloatField("Dollars for each student", default=2, validators=NOT_NEGATIVE)
     per_class = models.FloatField("Dollars for each class", default=50, validators=NOT_NEGATIVE)

@@ -11,15 +11,15 @@ from course.metering.allowed import AllowedModels, allowance
 from course.metering.forms import AllowanceForm, AllowedModelForm, ChargesForm, WhoMayForm
 from course.metering.models import AllowedModel, Charge
 
-CHARGES_A_PAGE = 50
+CHARGES_PER_PAGE = 50
 
 
 @owner_only
 def models_and_caps(request: SignedInRequest) -> HttpResponse:
-    post = request.POST
-    caps = AllowanceForm(post if "caps" in post else None, instance=allowance())
+    post, current = request.POST, allowance()
+    caps = AllowanceForm(post if "caps" in post else None, instance=current)
     addition = AllowedModelForm(post if "add" in post else None)
-    who = WhoMayForm(post if "who" in post else None, allowance(), SitePolicy.current())
+    who = WhoMayForm(post if "who" in post else None, current, SitePolicy.current())
     if "remove" in post:
         AllowedModel.objects.filter(name=post["remove"]).delete()
         return redirect("models")
@@ -29,7 +29,7 @@ def models_and_caps(request: SignedInRequest) -> HttpResponse:
             messages.success(request, "Saved.")
             return redirect("models")
 
-    offer, counted = AllowedModels(), ledger.counted()
+    offer, counted = AllowedModels(), ledger.counted(current)
     spenders = User.objects.filter(charge__in=counted).annotate(spent=Sum("charge__dollars"))
     context = {
         "caps": caps,
@@ -56,14 +56,15 @@ def charges(request: SignedInRequest) -> HttpResponse:
         return redirect(request.get_full_path())
 
     shown = Charge.objects.select_related("user", "cohort").order_by("-id")
-    unconfirmed = ledger.counted().filter(is_confirmed=False)
+    counted = ledger.counted(caps := allowance())
+    unconfirmed = counted.filter(is_confirmed=False)
     if only_unconfirmed := "unconfirmed" in request.GET:
         shown = shown.filter(id__in=unconfirmed)
     context = {
-        "page": Paginator(shown, CHARGES_A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(shown, CHARGES_PER_PAGE).get_page(request.GET.get("page")),
         "only_unconfirmed": only_unconfirmed,
-        "began": allowance().period_began_at,
-        "spent": ledger.spent(ledger.counted()),
+        "began": caps.period_began_at,
+        "spent": ledger.spent(counted),
         "unconfirmed": ledger.spent(unconfirmed),
     }
     return render(request, "metering/charges.html", context)

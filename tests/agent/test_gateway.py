@@ -43,6 +43,12 @@ def test_an_unknown_price_is_unknown_and_a_known_one_is_charged(provider):
     assert gateway.complete(Model("openai/gpt-4o-mini"), HELLO).cost > 0
 
 
+def test_a_cost_that_the_server_reports_is_recorded(provider):
+    provider.script = [say("Hi")]
+    provider.headers_to_send = {"x-litellm-response-cost": "0.25"}
+    assert gateway.complete(MODEL, HELLO).cost == 0.25
+
+
 def test_a_local_server_needs_neither_a_key_nor_a_provider_prefix(provider, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     provider.script = [say("Hi")]

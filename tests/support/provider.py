@@ -56,6 +56,7 @@ class Provider(LoopbackServer):
         self.script = []
         self.behaviour = book_a_venue
         self.window = None
+        self.headers_to_send = {}
         self.open = threading.Event()
         self.open.set()
 
@@ -79,7 +80,8 @@ class Provider(LoopbackServer):
             error = json.dumps({"error": {"message": answer.message}}).encode()
             send(request, answer.status, error, as_json | answer.headers)
         else:
-            send(request, 200, json.dumps(self._completion(body, answer)).encode(), as_json)
+            completion = json.dumps(self._completion(body, answer)).encode()
+            send(request, 200, completion, as_json | self.headers_to_send)
 
     def _completion(self, body, message):
         read = min(len(json.dumps(body["messages"])) // 3, self.window or 10**9)
