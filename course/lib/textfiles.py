@@ -1,6 +1,5 @@
-"""Reading a text file, whichever way an editor saved it."""
+"""Read text files in the encodings that editors and spreadsheets save."""
 
-import codecs
 import json
 import re
 import unicodedata
@@ -10,20 +9,22 @@ from typing import Any
 from course.lib.errors import BadInputError
 
 MEGABYTE = 1_000_000
-HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+SURROGATE = re.compile("[\ud800-\udfff]")
+# Every further code page makes short files more ambiguous, so the list is short. The exception is
+# cp1254 (Turkish): with it, chardet takes far fewer short cp1252 files for cp1251.
+ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le",
+    "utf-32-be", "cp1252", "cp1251", "cp1254",
+)  # fmt: skip
 
 
 def read_text(path: Path) -> str:
+    """Read and decode a file of at most one megabyte."""
     return decode(read_bytes(path, MEGABYTE))
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """Read a file. Raises BadInputError if it is unreadable or larger than `limit` bytes."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -35,22 +36,22 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text with "\\n" line ends and composed accents, from UTF-8, -16, -32 or Windows-1252."""
-    marked = next((name for mark, name in BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8-sig")
-    try:
-        text = data.decode(marked)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
+    """Decode a file to text with "\\n" line ends and composed accents. Refuse a binary file."""
+    import chardet  # Slow to import, and most commands read no text file.
+
+    # By default chardet reads only the first 200 kB, and would miss an accent that comes later.
+    detected = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+    encoding = detected["encoding"]
+    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
         raise BadInputError("This is not a text file. Save it as UTF-8.")
     return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text))
 
 
 def whole_characters(text: str) -> str:
-    """JSON can spell half of an emoji, which no page or database can encode."""
-    return text if text.isascii() else HALF_A_CHARACTER.sub("\ufffd", text)
+    """Replace lone surrogates, which JSON can spell but no page or database can encode."""
+    return text if text.isascii() else SURROGATE.sub("\ufffd", text)
 
 
 def whole_characters_in(value: Any) -> Any:
-    """The same for every text in a JSON value."""
+    """Replace lone surrogates in every string of a JSON value."""
     return json.loads(whole_characters(json.dumps(value, ensure_ascii=False)))
