@@ -1,16 +1,16 @@
 """Turn a SmolLM model's published safetensors into a quantised GGUF file, without PyTorch."""
 
 import json
-from collections import ChainMap
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import gguf
-import ml_dtypes
+import ml_dtypes  # noqa: F401 (Importing it adds bfloat16, the weights' type, to NumPy.)
 import numpy as np
 from gguf import TokenType
 from numpy.typing import NDArray
+from safetensors import safe_open
 
 from course.agent.embedded.weights import Weights
 
@@ -26,10 +26,10 @@ def convert(folder: Path, weights: Weights, progress: Callable[[str, int, int], 
     _describe_tokenizer(writer, folder, shape, weights)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, shape["num_hidden_layers"])
-    tensors = dict(ChainMap(*(_map_tensors(folder / shard) for shard in weights.shards)))
-    for done, (source_name, stored) in enumerate(tensors.items(), 1):
+    tensors = _list_tensors(folder, weights)
+    for done, (shard, source_name) in enumerate(tensors, 1):
         name = names.get_name(source_name, try_suffixes=(".weight",)) or source_name
-        tensor = stored.astype(np.float32)
+        tensor = _read_tensor(shard, source_name)
         if name.endswith("attn_q.weight"):
             tensor = _interleave_halves(tensor, shape["num_attention_heads"])
         elif name.endswith("attn_k.weight"):
@@ -49,17 +49,22 @@ def _read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def _map_tensors(path: Path) -> dict[str, Tensor]:
-    """A safetensors file is a length, a JSON index of that length, then the raw numbers."""
-    raw = np.memmap(path, mode="r")
-    start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
-    index = json.loads(raw[8:start].tobytes())
-    index.pop("__metadata__", None)
-    numbers = raw[start:]
-    return {
-        name: numbers[slice(*at["data_offsets"])].view(ml_dtypes.bfloat16).reshape(at["shape"])
-        for name, at in index.items()
-    }
+def _list_tensors(folder: Path, weights: Weights) -> list[tuple[Path, str]]:
+    """Return each tensor's file and name, in the order that the GGUF file will have them.
+
+    Results identify a model by the SHA-256 of that file, so this order must not change.
+    """
+    tensors: list[tuple[Path, str]] = []
+    for shard in (folder / name for name in reversed(weights.shards)):
+        with safe_open(shard, framework="numpy") as file:
+            tensors += ((shard, name) for name in file.offset_keys())
+    return tensors
+
+
+def _read_tensor(shard: Path, name: str) -> Tensor:
+    """Read one tensor as float32. The file is closed again, so its pages do not stay in memory."""
+    with safe_open(shard, framework="numpy") as file:
+        return np.asarray(file.get_tensor(name), dtype=np.float32)
 
 
 def _interleave_halves(tensor: Tensor, heads: int) -> Tensor:
