@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import log, sqrt
+
+import snowballstemmer
 
 SMALLEST = 3
 SMALLEST_SHARE = 0.12
@@ -30,8 +33,10 @@ class Group:
     words: list[str]
 
 
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(ing|ed|ly|(?<!s)s)$", "", word).rstrip("ey")[:6]
+    # A stemmer holds state, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def words_of(text: str) -> dict[str, str]:
