@@ -1,1 +1,1 @@
-"""Blocks, walls, transcripts and the meter. Plain Python: no Django, and no model."""
+"""Blocks, walls, transcripts and the meter. This package uses no Django and calls no model."""

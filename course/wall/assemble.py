@@ -1,7 +1,8 @@
 """Build one wall, for one call of one agent.
 
-Every block starts admitted and plain. The policy's rules then run in turn, and each leaves its
-reason on what it changes. No rule calls a model, and none can see what the step really needs.
+Each block gets a slot, which starts out admitted and in its plain rendering. The policy's rules
+then run in order, and each records its reason on the slots that it changes. No rule calls a
+model, and none can see what the step really needs.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,11 +11,12 @@ from dataclasses import replace
 from course.wall import budget, selection
 from course.wall.blocks import CLOSING_KINDS, Block, Wall, current
 from course.wall.policy import Policy
-from course.wall.slots import Slot, exchanges, give_ages, into_wall, matches, omit_together
+from course.wall.slots import Slot, assign_ages, exchanges, matches, omit_together, to_wall
 from course.wall.tokens import Counter, count_tokens
 
-# What changes least stands first, so that a prompt cache can keep it. History is 4, copies 5.
+# The order of a wall. What changes least comes first, so that a prompt cache can reuse it.
 POSITION = {"instruction": 0, "tool": 1, "document": 2, "fragment": 3, "advice": 6, "cue": 7}
+HISTORY_POSITION, COPY_POSITION = 4, 5
 
 
 def assemble(
@@ -28,10 +30,10 @@ def assemble(
     summaries: Mapping[str, str] | None = None,
     first_wall: Wall | None = None,
 ) -> Wall:
-    """The wall that `policy` gives `agent` for its present `task`.
+    """Build the wall that `policy` gives `agent` for its current `task`.
 
-    `edits` says whether the agent's tools can edit documents. A frozen policy takes its documents
-    and fragments from `first_wall`, whoever that was built for.
+    `edits` says whether the agent's tools can edit documents. A frozen policy reuses the documents
+    and fragments of `first_wall`, even if that wall was built for another agent.
     """
     blocks = current(blocks)
     if summaries:
@@ -41,32 +43,37 @@ def assemble(
         for block in blocks
         if not block.agent or block.agent == agent
     ]
-    give_ages(slots)
+    assign_ages(slots)
 
     render(slots, policy, edits)
     refuse(slots, policy)
-    on_offer = [slot for slot in slots if not slot.age]
+    outside_history = [slot for slot in slots if not slot.age]
     if policy.frozen and first_wall:
-        selection.reuse(on_offer, first_wall)
+        selection.reuse(outside_history, first_wall)
     else:
-        selection.choose_reading(on_offer, policy, task)
-    selection.choose_tools(on_offer, policy, task)
+        selection.choose_reading(outside_history, policy, task)
+    selection.choose_tools(outside_history, policy, task)
     age(slots, policy)
     slots += list(closing(slots, policy))
     budget.fit(slots, policy.limit, count)
 
-    slots.sort(key=lambda slot: 5 if slot.repeated else POSITION.get(slot.block.kind, 4))
-    return into_wall(slots)
+    slots.sort(key=position)
+    return to_wall(slots)
+
+
+def position(slot: Slot) -> int:
+    """Return the part of the wall that a slot belongs in. Lower numbers come first."""
+    return COPY_POSITION if slot.repeated else POSITION.get(slot.block.kind, HISTORY_POSITION)
 
 
 def is_pinned(block: Block, policy: Policy) -> bool:
-    """Refusing one block by its id outranks pinning its whole kind."""
-    is_wanted = block.kind == "cue" or matches(block, policy.pin)
-    return is_wanted and block.key not in policy.never
+    """Whether no rule may remove this block. Naming its id in `never` overrides a pin."""
+    wants_pin = block.kind == "cue" or matches(block, policy.pin)
+    return wants_pin and block.key not in policy.never
 
 
 def render(slots: list[Slot], policy: Policy, edits: bool) -> None:
-    """An editor needs element ids to point at; a reader only pays for them."""
+    """Choose each block's rendering. Only an agent that edits needs the enhanced text's ids."""
     if policy.text == "by-tools":
         enhance, why = edits, "this agent can edit" if edits else "this agent only reads"
     else:
@@ -85,22 +92,23 @@ def render(slots: list[Slot], policy: Policy, edits: bool) -> None:
 
 
 def refuse(slots: list[Slot], policy: Policy) -> None:
+    """Withdraw the blocks that the policy's `never` rule names."""
     for slot in slots if policy.never else ():
         if not slot.pinned and matches(slot.block, policy.never):
             withdraw(slot, "never admitted")
 
 
 def age(slots: list[Slot], policy: Policy) -> None:
-    """Old results are masked, older exchanges leave, and a refused call takes its result."""
+    """Mask old results, omit older exchanges, and omit the results of refused calls."""
     has_rules = policy.never or policy.mask_after is not None or policy.keep_last is not None
     for exchange in exchanges(slots) if has_rules else ():
         iterations_ago = exchange[0].age
-        spent = policy.mask_after is not None and iterations_ago > policy.mask_after
+        is_stale = policy.mask_after is not None and iterations_ago > policy.mask_after
         for slot in exchange:
-            if spent and slot.block.kind == "result" and slot.admitted and not slot.pinned:
+            if is_stale and slot.block.kind == "result" and slot.admitted and not slot.pinned:
                 slot.show("masked", f"masked: {iterations_ago} iterations old")
             elif slot.block.kind == "call" and not slot.admitted:
-                slot.admitted = True  # A call leaves with its result, or not at all.
+                slot.admitted = True  # Undo `refuse`: the call stays if its result is pinned.
                 results = [other for other in exchange if other.block.parent == slot.block.key]
                 omit_together([slot, *results], "never admitted")
         if policy.keep_last is not None and iterations_ago > policy.keep_last:
@@ -108,7 +116,10 @@ def age(slots: list[Slot], policy: Policy) -> None:
 
 
 def closing(slots: list[Slot], policy: Policy) -> Iterator[Slot]:
-    """Copies for the end of the wall, where a model attends most. A move leaves no original."""
+    """Yield the copies that end the wall, where a model attends most.
+
+    `repeat_last` keeps the original block in its place, and `place_last` withdraws it.
+    """
     for slot in slots if policy.place_last or policy.repeat_last else ():
         block = slot.block
         has_a_fixed_place = block.kind in ("tool", "call", *CLOSING_KINDS)
@@ -125,7 +136,7 @@ def closing(slots: list[Slot], policy: Policy) -> Iterator[Slot]:
 
 
 def withdraw(slot: Slot, reason: str) -> None:
-    """A result is masked rather than dropped, so that its call keeps an answer."""
+    """Omit a block. A result is masked instead, because every call must have an answer."""
     if slot.block.kind == "result":
         slot.show("masked", f"masked: {reason}")
     else:

@@ -1,4 +1,4 @@
-"""The material a wall is built from, and the wall itself."""
+"""The blocks that a wall is built from, and the wall itself."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -13,7 +13,7 @@ Rendering = Literal["plain", "enhanced", "brief", "summary", "masked"]
 Status = Literal["", "refused", "malformed"]
 
 CLOSING_KINDS = ("advice", "cue")
-"""The kinds that are written for one wall, and stand last on it."""
+"""Blocks of these kinds are written for one wall, and come last on it."""
 SECTIONS = ("instructions", "tools", "documents", "fragments", "history")
 SECTION_OF: dict[Kind, str] = {
     "instruction": "instructions",
@@ -32,9 +32,9 @@ CUT_MARK = " […]"
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """One piece of material, in every rendering it offers. `text` is the plain one.
+    """One piece of context, with each rendering that it offers. `text` is the plain one.
 
-    `advice` and a `cue` stand last on the wall. One says how to act, and one names the next step.
+    Two kinds come last on a wall: `advice` says how to act, and a `cue` names the next step.
     """
 
     id: str
@@ -52,15 +52,15 @@ class Block:
     call_id: str = ""
     """The provider's own id for a call."""
     agent: str = ""
-    """The one agent that may see this block. Empty for all of them."""
+    """The only agent that may see this block. If empty, every agent may."""
     stated_tokens: int | None = None
-    """The true size of the plain rendering, where `text` only describes it."""
+    """The size of the real content, when `text` is only a description of it."""
     status: Status = ""
-    """Set on a result that says why its call did nothing."""
+    """On a result, why its call had no effect."""
     supersedes: tuple[str, ...] = ()
-    """The keys of earlier blocks that this one replaces. It stands where the first one stood."""
+    """The keys of earlier blocks that this one replaces. It takes the first one's place."""
     provider_fields: str = ""
-    """What the provider needs back with this decision, such as a signature, as JSON."""
+    """JSON that the provider requires back with this decision, such as a thought signature."""
 
     def __post_init__(self) -> None:
         if self.kind not in SECTION_OF:
@@ -68,7 +68,7 @@ class Block:
 
     @property
     def key(self) -> str:
-        """What policies, needs and children call it: a revision answers to its original's id."""
+        """The name that policies, needs and child blocks use. A revision keeps the original's."""
         return self.supersedes[0] if len(self.supersedes) == 1 else self.id
 
     @property
@@ -76,7 +76,7 @@ class Block:
         return self.title or self.tool or self.key
 
     def revised(self, number: int, **changes: Any) -> Self:
-        """A changed copy that supersedes this block. `number` makes its id unique."""
+        """Return a changed copy that supersedes this block. `number` makes its id unique."""
         return replace(self, id=f"{self.key}@{number}", supersedes=(self.key,), **changes)
 
     def rendered(self, rendering: Rendering) -> str:
@@ -91,29 +91,29 @@ class Block:
 
 
 def current(blocks: Iterable[Block]) -> list[Block]:
-    """History only grows. This is what stands of it, once superseded blocks are replaced."""
-    standing: list[Block] = []
+    """Return the blocks in force, with each superseded block replaced by its successor."""
+    in_force: list[Block] = []
     for block in blocks:
         if not block.supersedes:
-            standing.append(block)
+            in_force.append(block)
             continue
-        replaced = [old.key in block.supersedes for old in standing]
-        place = replaced.index(True) if any(replaced) else len(standing)
-        standing = [old for old in standing if old.key not in block.supersedes]
-        standing.insert(place, block)
-    return standing
+        replaced = [old.key in block.supersedes for old in in_force]
+        index = replaced.index(True) if any(replaced) else len(in_force)
+        in_force = [old for old in in_force if old.key not in block.supersedes]
+        in_force.insert(index, block)
+    return in_force
 
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """A block on a wall, and why it stands there in that form."""
+    """A block on a wall, with its rendering and the reason for it."""
 
     block: Block
     rendering: Rendering
     tokens: int
     reason: str = ""
     cut: int | None = None
-    """How many characters are kept, if it was truncated."""
+    """The number of characters kept, if the text was truncated."""
     repeated: bool = False
 
     @property
@@ -124,6 +124,8 @@ class Placement:
 
 @dataclass(frozen=True, slots=True)
 class Omission:
+    """A block that was left off a wall, and the reason."""
+
     block: Block
     reason: str
 
@@ -135,7 +137,7 @@ class Wall:
     placements: Sequence[Placement]
     left_out: tuple[Omission, ...] = ()
     wants_summaries: tuple[str, ...] = ()
-    """Documents the policy would have summarised, had it been handed a summary."""
+    """The keys of documents that were omitted only because they have no summary yet."""
 
     @cached_property
     def tokens(self) -> int:

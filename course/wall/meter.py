@@ -1,4 +1,4 @@
-"""The meter: how much of each wall was needed, extraneous or missing, and what was read again."""
+"""The meter: how much of each wall was needed, extraneous, missing or already read."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,10 +12,13 @@ from course.wall.transcript import Iteration, Need, Transcript
 
 Load = Literal["needed", "extraneous", "unlabelled"]
 Extent = tuple[int, int]
+"""The start and end offsets of a stretch of text."""
 
 
 @dataclass(frozen=True)
 class Span:
+    """A stretch of one block's text that is all needed, all extraneous or all unlabelled."""
+
     text: str
     load: Load
     tokens: int
@@ -36,13 +39,15 @@ class MeteredBlock:
 
 @dataclass(frozen=True)
 class Missing:
+    """Something that the step needed and the wall lacked."""
+
     label: str
     tokens: int
 
 
 @dataclass(frozen=True)
 class Measure:
-    """One wall, held against what its step required."""
+    """One wall, compared with what its step needed."""
 
     blocks: tuple[MeteredBlock, ...]
     missing: tuple[Missing, ...]
@@ -62,6 +67,7 @@ class Measure:
 
 
 def measure(transcript: Transcript, iteration: Iteration, count: Counter = count_tokens) -> Measure:
+    """Split an iteration's wall into needed and extraneous spans, and list what is missing."""
     placements = iteration.wall.placements
     if iteration.needs is None:
         unlabelled = (MeteredBlock(p, (Span(p.text, "unlabelled", p.tokens),)) for p in placements)
@@ -74,19 +80,19 @@ def measure(transcript: Transcript, iteration: Iteration, count: Counter = count
     needed: defaultdict[int, list[Extent]] = defaultdict(list)
     missing = []
     for need in iteration.needs:
-        # A second copy of something needed adds nothing, so only the first that serves counts.
+        # A second copy adds nothing, so only the first copy that meets the need counts.
         for index in copies[need.block]:
             if extents := locate(need, placements[index]):
                 needed[index] += extents
                 break
         else:
-            missing.append(Missing(need.label, _size(need, transcript, count)))
-    blocks = (MeteredBlock(p, _split(p, needed[i], count)) for i, p in enumerate(placements))
+            missing.append(Missing(need.label, _missing_tokens(need, transcript, count)))
+    blocks = (MeteredBlock(p, _spans(p, needed[i], count)) for i, p in enumerate(placements))
     return Measure(tuple(blocks), tuple(missing), labelled=True)
 
 
 def locate(need: Need, placement: Placement) -> list[Extent]:
-    """Where in the placed text the need is met. Empty if it is not."""
+    """Return the extents of the placed text that meet the need, or an empty list."""
     text = placement.text
     if need.quotes:
         return find(need, text)
@@ -95,7 +101,7 @@ def locate(need: Need, placement: Placement) -> list[Extent]:
 
 
 def find(need: Need, text: str) -> list[Extent]:
-    """The first of the need's quotes in that text, if any is there."""
+    """Return the extent of the need's earliest quote in `text`, as a list of at most one."""
     anchor = text.find(need.after)
     if anchor < 0:
         return []
@@ -103,27 +109,29 @@ def find(need: Need, text: str) -> list[Extent]:
     return sorted((at, at + len(quote)) for at, quote in starts if at >= 0)[:1]
 
 
-def _size(need: Need, transcript: Transcript, count: Counter) -> int:
+def _missing_tokens(need: Need, transcript: Transcript, count: Counter) -> int:
     if need.quotes:
         return min(count(quote) for quote in need.quotes)
     block = next((block for block in transcript.blocks if block.id == need.block), None)
     return (block.stated_tokens or count(block.text)) if block else count(need.label)
 
 
-def _split(placement: Placement, needed: list[Extent], count: Counter) -> tuple[Span, ...]:
-    """Needed text is counted; the rest of the block's tokens are shared out by length."""
+def _spans(placement: Placement, needed: list[Extent], count: Counter) -> tuple[Span, ...]:
+    """Split a block into spans. Needed text is counted, and the rest is apportioned by length."""
     pieces = pieces_of(placement.text, needed)
     wanted = [count(text) if load == "needed" else 0 for text, load in pieces]
     others = [len(text) if load == "extraneous" else 0 for text, load in pieces]
     needed_total = min(sum(wanted), placement.tokens) if any(others) else placement.tokens
     shares = zip(
-        _share(needed_total, wanted), _share(placement.tokens - needed_total, others), strict=True
+        _apportion(needed_total, wanted),
+        _apportion(placement.tokens - needed_total, others),
+        strict=True,
     )
     return tuple(Span(*piece, a + b) for piece, (a, b) in zip(pieces, shares, strict=True))
 
 
 def pieces_of(text: str, needed: Iterable[Extent]) -> list[tuple[str, Load]]:
-    """The text, cut where needed stretches begin and end."""
+    """Split `text` into needed and extraneous pieces. Extents with only space between merge."""
     merged: list[list[int]] = []
     for start, end in sorted(needed):
         if merged and not text[merged[-1][1] : start].strip():
@@ -139,8 +147,8 @@ def pieces_of(text: str, needed: Iterable[Extent]) -> list[tuple[str, Load]]:
     return [piece for piece in pieces if piece[0]]
 
 
-def _share(total: int, weights: Sequence[int]) -> Iterable[int]:
-    """Whole numbers in proportion to `weights` that add up to `total` exactly."""
+def _apportion(total: int, weights: Sequence[int]) -> Iterable[int]:
+    """Divide `total` into whole numbers in proportion to `weights`, with no remainder."""
     whole, running, given = sum(weights) or 1, 0, 0
     for weight in weights:
         running += weight
@@ -171,7 +179,7 @@ def change(before: Wall | None, after: Wall) -> Change:
 
 
 def reread(transcript: Transcript) -> list[int]:
-    """For each iteration, the tokens that had already stood on an earlier wall."""
+    """Return, for each iteration, how many of its wall's tokens were on an earlier wall."""
     seen: set[tuple[str, str]] = set()
     totals = []
     before: Sequence[Placement] = ()

@@ -1,5 +1,8 @@
-"""Walls as JSON. Written whole they would grow with the square of a run, so each one refers to
-blocks by id and carries over the placements that it shares with the start of the one before."""
+"""Convert a transcript's walls to and from compact JSON.
+
+Whole walls would take space quadratic in the length of a run. So a packed wall refers to blocks by
+id, and `carried` counts the leading placements that it shares with the previous wall.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
@@ -25,7 +28,7 @@ def unpack_walls(packed: Iterable[Json], blocks: Sequence[Block]) -> Iterator[Wa
     by_id = {block.id: block for block in blocks}
     placed: list[Placement] = []
     for wall in packed:
-        if wall["carried"] < len(placed):  # Earlier walls still stand on the old list.
+        if wall["carried"] < len(placed):  # Copy, because earlier walls share the list.
             placed = placed[: wall["carried"]]
         placed += (Placement(**p | {"block": by_id[p["block"]]}) for p in wall["placements"])
         left_out = (Omission(by_id[entry["block"]], entry["reason"]) for entry in wall["left_out"])

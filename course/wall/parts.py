@@ -1,4 +1,4 @@
-"""A wall cut into lines, a dozen of which a learner is asked to sort."""
+"""Split a wall into lines for a sorting exercise, and choose up to twelve to ask about."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from random import Random
 from course.wall.meter import Load, Measure, MeteredBlock
 
 ASKED: dict[Load, int] = {"needed": 5, "extraneous": 7}
+"""How many lines of each load a learner is asked to sort."""
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Part:
     block: str
     text: str
     load: Load
-    """`unlabelled` where the line is a mixture, or mere plumbing, and would be unfair to ask."""
+    """A mixed line, a heading, a call or a cue is `unlabelled`, as it is unfair to ask about."""
     asked: bool = False
 
 
@@ -37,13 +38,13 @@ def parts_of(measure: Measure) -> list[Part]:
 
 def _lines(block: MeteredBlock) -> Iterator[tuple[str, Load]]:
     placement = block.placement
-    is_plumbing = placement.block.kind in ("call", "advice", "cue") or placement.repeated
+    is_scaffolding = placement.block.kind in ("call", "advice", "cue") or placement.repeated
     needed = [span.load == "needed" for span in block.spans for _ in span.text]
     start = 0
     for line in placement.text.split("\n"):
         share = sum(needed[start : start + len(line)]) / max(len(line), 1)
         is_heading = len(line.split()) < 4 and not any(map(str.isdigit, line))
-        if is_plumbing or is_heading or 0 < share < 0.5:
+        if is_scaffolding or is_heading or 0 < share < 0.5:
             yield line, "unlabelled"
         else:
             yield line, "needed" if share else "extraneous"

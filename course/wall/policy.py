@@ -26,12 +26,12 @@ def _lowered(value: object) -> object:
 
 Count = Annotated[int, Field(ge=0)]
 Selectors = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
-"""Each names a kind of block, one block's id, or a tool (meaning its results)."""
+"""A selector is a kind of block, one block's id, or a tool's name, which selects its results."""
 AnyCase = BeforeValidator(_lowered)
 
 
 class Policy(BaseModel):
-    """The defaults admit everything, in full, for ever."""
+    """The rules for assembling a wall. The defaults admit every block, in full, for ever."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -57,7 +57,7 @@ class Policy(BaseModel):
     keep_last: Count | None = None
     recall: bool = True
 
-    # The wall may take `budget` less `reserve`, which is kept for the reply.
+    # A wall may hold `budget` minus `reserve` tokens. The reserve is room for the reply.
     budget: Annotated[int, Field(gt=0)] | None = None
     reserve: Count = 0
 
@@ -104,7 +104,7 @@ class Policy(BaseModel):
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        """Read a YAML or JSON file. Its name is the policy's, unless it gives one."""
+        """Read a YAML or JSON policy. Without a `name` field, it is named after the file."""
         file = Path(path)
         try:
             # YAML forbids tabs, which JSON and editors allow.
@@ -120,13 +120,14 @@ class Policy(BaseModel):
             raise BadInputError(f"{file}: {error}") from error
 
     def changed(self, **fields: object) -> Self:
+        """Return a validated copy with these fields replaced."""
         return self.from_json(self.to_json() | fields)
 
 
 def unmatched(
     policy: Policy, blocks: Iterable[Block], place: str, also: re.Pattern[str] | None = None
 ) -> list[str]:
-    """A warning for each name in the policy that selects none of these blocks, nor fits `also`."""
+    """Return a warning for each selector that matches no block, unless it matches `also`."""
     names = (name for block in blocks for name in (block.tool, block.key) if name)
     known = dict.fromkeys((*SECTION_OF, *names))
     return [

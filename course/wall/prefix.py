@@ -1,4 +1,4 @@
-"""Walls that only grow can share one list, where a tuple each would take the square of the room."""
+"""Let the walls of a growing conversation share one list, so that memory stays linear."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -8,7 +8,7 @@ from course.wall.blocks import Placement
 
 
 class Prefix(Sequence[Placement]):
-    """The start of a list that is only ever appended to. It equals the tuple of its items."""
+    """A view of the first items of an append-only list. It equals the tuple of those items."""
 
     def __init__(self, shared: list[Placement], length: int) -> None:
         self.shared, self._length = shared, length
@@ -20,9 +20,11 @@ class Prefix(Sequence[Placement]):
         return islice(self.shared, self._length)
 
     def __getitem__(self, index: int | slice) -> Any:
-        place = range(self._length)[index]
+        selected = range(self._length)[index]
         return (
-            self.shared[place] if isinstance(place, int) else tuple(self.shared[n] for n in place)
+            self.shared[selected]
+            if isinstance(selected, int)
+            else tuple(self.shared[n] for n in selected)
         )
 
     def __eq__(self, other: object) -> bool:
@@ -36,7 +38,7 @@ class Prefix(Sequence[Placement]):
 
 
 def shared_start(before: Sequence[Placement], after: Sequence[Placement]) -> int:
-    """How many placements two walls begin with in common."""
+    """Count the leading placements that two walls have in common."""
     shorter = min(len(before), len(after))
     if isinstance(before, Prefix) and isinstance(after, Prefix) and before.shared is after.shared:
         return shorter

@@ -8,33 +8,38 @@ from course.wall.blocks import Wall
 
 @dataclass(frozen=True)
 class Price:
-    """Dollars for a million tokens."""
+    """A model's prices, in dollars per million tokens."""
 
     input: float
     output: float
     cache_read: float | None = None
-    """None where no price is known for the cache."""
+    """None if the price of a cache read is unknown."""
     cache_write: float | None = None
-    """None where writing to the cache costs nothing extra."""
+    """None if writing to the cache costs nothing extra."""
     least_cached: int = 1024
-    """A provider caches no shorter start of a wall than this many tokens."""
+    """The shortest prefix, in tokens, that the provider will cache."""
 
     @property
     def is_free(self) -> bool:
         return not (self.input or self.output)
 
     def of(self, read: float, written: float, cached: float = 0, stored: float = 0) -> float:
-        """Of the tokens `read`, `cached` came from the cache and `stored` went into it."""
+        """Return the cost of one call, in dollars.
+
+        `read` is all the input tokens. Of those, `cached` came from the cache and `stored` went
+        into it.
+        """
         cache_read = self.input if self.cache_read is None else self.cache_read
         reading = (read - cached - stored) * self.input + cached * cache_read
         storing = stored * (self.cache_write or self.input)
         return (reading + storing + written * self.output) / 1_000_000
 
     def at_worst(self, read: float, written: float) -> float:
+        """Return the most that a call could cost, including any charge for cache writes."""
         return max(self.of(read, written), self.of(read, written, stored=read))
 
     def with_cache(self, wall: Wall, before: Wall | None, written: float = 0) -> float:
-        """At best: the start that `wall` shares with the one before it is still in the cache."""
+        """Return the cost if the prefix that `wall` shares with `before` is still cached."""
         if wall.tokens < self.least_cached:
             return self.of(wall.tokens, written)
         shared = unchanged_start(before, wall)
@@ -43,10 +48,10 @@ class Price:
 
 
 EXAMPLE_PRICE = Price(3, 15, cache_read=0.3, cache_write=3.75)
-"""For a log that names no price. A cache read costs a tenth, and a write a quarter more."""
+"""The price used when none is known. A cache read costs a tenth, and a write a quarter more."""
 
 
 def unchanged_start(before: Wall | None, wall: Wall) -> int:
-    """How many tokens two walls begin with in common. A cache keeps nothing after a change."""
+    """Count the leading tokens that two walls share. A cache is useless after the first change."""
     pairs = zip(before.placements if before else (), wall.placements, strict=False)
     return sum(now.tokens for _, now in takewhile(lambda pair: pair[0].text == pair[1].text, pairs))

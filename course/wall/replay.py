@@ -1,4 +1,4 @@
-"""What a policy would have made of a transcript's walls, had the decisions stayed the same."""
+"""Estimate what a policy would have saved on a transcript, assuming the same decisions."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,18 +11,20 @@ from course.wall.pricing import EXAMPLE_PRICE, Price
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Transcript
 
-MOST_WALLS = 60
+MAX_SAMPLED_WALLS = 60
 
 
 @dataclass(frozen=True)
 class Saving:
+    """The tokens read and their cost, as the transcript ran (before) and under a policy (after)."""
+
     before: int
     after: int
     missing: int
-    """Needed things that the policy would have kept off a wall."""
+    """The number of needs that the policy's walls would have failed to meet."""
     is_estimate: bool
     cost_before: float
-    """Dollars for the reading alone, with no cache."""
+    """The cost of the input tokens alone, in dollars, with no cache."""
     cost_after: float
     cached_cost_before: float
     cached_cost_after: float
@@ -33,14 +35,18 @@ class Saving:
 
     @property
     def costs_more_with_cache(self) -> bool:
-        """A policy that edits the start of a wall has the rest read again at full price."""
+        """Whether the policy loses money by changing a wall's start, which spoils the cache."""
         return self.cached_cost_after > self.cached_cost_before * 1.005
 
 
 def replay(transcript: Transcript, policy: Policy, price: Price = EXAMPLE_PRICE) -> Saving:
-    """A long log is sampled evenly, with every iteration that someone has marked."""
+    """Rebuild a transcript's walls under `policy`, and compare the totals.
+
+    For a long log, tokens and costs are scaled up from an even sample of the walls. Missing needs
+    are counted on every iteration that has needs.
+    """
     iterations = transcript.iterations
-    stride = max(1, -(-len(iterations) // MOST_WALLS))
+    stride = max(1, -(-len(iterations) // MAX_SAMPLED_WALLS))
     counts = {
         p.block.text: p.tokens for p in iterations[-1].wall.placements if p.text == p.block.text
     }

@@ -1,4 +1,4 @@
-"""Which documents, chapters, fragments and tools an agent gets, by relevance to its task."""
+"""Choose an agent's documents, chapters, fragments and tools by relevance to its task."""
 
 import re
 from collections import defaultdict
@@ -11,17 +11,19 @@ TITLE_WEIGHT = 5
 
 
 def choose_reading(slots: list[Slot], policy: Policy, task: str) -> None:
+    """Keep as many of the most relevant documents and fragments as the policy allows."""
     _choose_documents(_admitted(slots, "document"), policy, task)
     _keep_best(_admitted(slots, "fragment"), policy.fragments, task, "fragments")
 
 
 def choose_tools(slots: list[Slot], policy: Policy, task: str) -> None:
+    """Keep the most relevant tools. A budget needs their scores even when all are kept."""
     if policy.tools is not None or policy.budget is not None:
         _keep_best(_admitted(slots, "tool"), policy.tools, task, "tools")
 
 
 def reuse(slots: list[Slot], first_wall: Wall) -> None:
-    """The fast path: nothing is ranked, and every agent reads what the first one read."""
+    """Apply a frozen policy: copy the first wall's documents and fragments, and rank nothing."""
     placed = {p.block.key: p for p in first_wall.placements if not p.repeated}
     for slot in slots:
         if slot.block.kind in ("document", "fragment"):
@@ -39,20 +41,20 @@ def _admitted(slots: list[Slot], kind: str) -> list[Slot]:
 def _keep_best(slots: list[Slot], keep: int | None, task: str, noun: str) -> None:
     _score(slots, task)
     if keep is not None:
-        _cut_after(slots, keep, noun)
+        _omit_below_rank(slots, keep, noun)
 
 
-def _cut_after(slots: list[Slot], keep: int, noun: str) -> None:
+def _omit_below_rank(slots: list[Slot], keep: int, noun: str) -> None:
     for rank, slot in enumerate(sorted(slots, key=lambda slot: -slot.relevance), 1):
-        standing = f"ranks {rank} of {len(slots)} {noun} for this task"
+        ranking = f"ranks {rank} of {len(slots)} {noun} for this task"
         if rank <= keep:
-            slot.note(standing)
+            slot.note(ranking)
         else:
-            slot.omit(standing)
+            slot.omit(ranking)
 
 
 def _choose_documents(slots: list[Slot], policy: Policy, task: str) -> None:
-    """A document is a head block and any chapters, and is as relevant as the best of them."""
+    """Rank the documents. Each is a head block plus chapters, and scores as its best part."""
     _score(slots, task)
     ids = {slot.block.key for slot in slots}
     chapters: defaultdict[str, list[Slot]] = defaultdict(list)
@@ -63,29 +65,29 @@ def _choose_documents(slots: list[Slot], policy: Policy, task: str) -> None:
         head.relevance = max(slot.relevance for slot in [head, *chapters[head.block.key]])
 
     for rank, head in enumerate(sorted(heads, key=lambda slot: -slot.relevance), 1):
-        own = chapters[head.block.key]
+        own_chapters = chapters[head.block.key]
         if policy.documents is None or rank <= policy.documents:
             if policy.chapters is not None:
-                _cut_after(own, policy.chapters, "chapters")
+                _omit_below_rank(own_chapters, policy.chapters, "chapters")
             continue
-        standing = f"ranks {rank} of {len(heads)} documents for this task"
-        for chapter in own:
-            chapter.omit(f"its document {standing}")
+        ranking = f"ranks {rank} of {len(heads)} documents for this task"
+        for chapter in own_chapters:
+            chapter.omit(f"its document {ranking}")
         if policy.other_documents == "omit" or head.pinned:
-            head.omit(standing)
+            head.omit(ranking)
         elif head.block.summary is None:
             head.wants_summary = True
-            head.omit(f"{standing}, and has no summary yet")
+            head.omit(f"{ranking}, and has no summary yet")
         else:
-            head.show("summary", f"summary: {standing}")
+            head.show("summary", f"summary: {ranking}")
 
 
 def _score(slots: list[Slot], task: str) -> None:
-    """BM25 against the task, scaled so that the best scores 1."""
+    """Set each slot's relevance by BM25 against the task, scaled so that the best is 1."""
     query = _words(task)
     if len(slots) < 2 or not query:
         return
-    from rank_bm25 import BM25Plus  # Brings NumPy, which most pages never need.
+    from rank_bm25 import BM25Plus  # It imports NumPy, which most pages never need.
 
     texts = [_words(slot.block.title) * TITLE_WEIGHT + _words(slot.block.text) for slot in slots]
     if not any(texts):

@@ -1,4 +1,4 @@
-"""A wall under construction: one slot a block, which each rule may change."""
+"""A wall under construction. Each block has one slot, which the policy's rules change."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -19,25 +19,28 @@ class Slot:
     rendering: Rendering = "plain"
     reason: str = ""
     relevance: float = 1.0
-    """From 0 to 1 among its own kind. The budget takes from the lowest first."""
+    """A score from 0 to 1 among blocks of the same kind. The budget cuts the lowest first."""
     cut: int | None = None
     repeated: bool = False
     wants_summary: bool = False
     age: int = 0
-    """How many iterations ago its decision was made. Zero for what is not part of one."""
+    """How many iterations ago the block's decision was made. Zero if it is part of no decision."""
     tokens: int = 0
 
     def show(self, rendering: Rendering, reason: str) -> None:
         self.rendering, self.reason = rendering, reason
 
     def note(self, reason: str) -> None:
+        """Add a reason in front of the existing one."""
         self.reason = f"{reason}; {self.reason}" if self.reason else reason
 
     def omit(self, reason: str) -> None:
+        """Leave the block off the wall, unless it is pinned."""
         if not self.pinned:
             self.admitted, self.reason = False, reason
 
     def measure(self, count: Counter) -> int:
+        """Count and store the tokens of the current rendering."""
         if self.cut is not None:
             self.tokens = count(self.placement().text)
         elif self.rendering == "plain" and self.block.stated_tokens is not None:
@@ -52,6 +55,7 @@ class Slot:
 
 
 def matches(block: Block, selectors: Collection[str]) -> bool:
+    """Whether a selector names the block's kind, its key, its result's tool or its document."""
     return (
         block.kind in selectors
         or block.key in selectors
@@ -60,8 +64,8 @@ def matches(block: Block, selectors: Collection[str]) -> bool:
     )
 
 
-def give_ages(slots: list[Slot]) -> None:
-    """A decision's is how many iterations ago it was made. A result's is that of its call."""
+def assign_ages(slots: list[Slot]) -> None:
+    """Set the age and relevance of each history slot. A result is as old as its call."""
     history = []
     number_of: dict[str, int] = {}
     decisions, deciding = 0, False
@@ -83,19 +87,23 @@ def give_ages(slots: list[Slot]) -> None:
 
 
 def exchanges(slots: list[Slot]) -> Iterator[list[Slot]]:
-    """Each decision with its results, oldest first. Providers refuse a call without its result."""
+    """Yield each decision together with its results, oldest first.
+
+    The budget removes whole exchanges, because providers refuse a call that has no result.
+    """
     history = sorted(filter(_AGE, slots), key=_AGE, reverse=True)
     return (list(exchange) for _, exchange in groupby(history, _AGE))
 
 
 def omit_together(group: list[Slot], reason: str) -> None:
+    """Omit the whole group, or none of it if any member is pinned."""
     if not any(slot.pinned for slot in group):
         for slot in group:
             slot.omit(reason)
 
 
-def into_wall(slots: list[Slot]) -> Wall:
-    """Empties `slots` as it goes, so that a long history is never held twice."""
+def to_wall(slots: list[Slot]) -> Wall:
+    """Build the wall, emptying `slots` so that a long history is never in memory twice."""
     placements, left_out, wants_summaries = [], [], []
     while slots:
         slot = slots.pop()

@@ -1,4 +1,4 @@
-"""Counting tokens with GPT-4's tokenizer: one yardstick for every transcript."""
+"""Count tokens with GPT-4's tokenizer, so that all transcripts are comparable."""
 
 import os
 import re
@@ -11,29 +11,31 @@ import tiktoken
 
 Counter = Callable[[str], int]
 
-MOST_REMEMBERED = 20_000
-PIECE = 10_000
+MAX_CACHED_COUNTS = 20_000
+CHUNK_LENGTH = 10_000
 # The tokenizer overflows its stack on an unbroken run of a million spaces, so such a text is
-# counted in pieces.
-LONG_RUN = re.compile(r"\s{1000}")
+# counted in chunks.
+LONG_WHITESPACE = re.compile(r"\s{1000}")
 _counts: dict[tuple[int, int], int] = {}
 
 
 def count_tokens(text: str) -> int:
-    """Counts are remembered by hash, so that a deleted log's text does not stay in memory."""
+    """Count tokens. The cache is keyed by hash, so a deleted log's text does not stay in memory."""
     key = (hash(text), len(text))
     if (count := _counts.get(key)) is None:
-        if len(_counts) >= MOST_REMEMBERED:
+        if len(_counts) >= MAX_CACHED_COUNTS:
             _counts.clear()
-        pieces = [text]
-        if len(text) > PIECE and LONG_RUN.search(text):
-            pieces = [text[start : start + PIECE] for start in range(0, len(text), PIECE)]
-        count = _counts[key] = sum(len(_encoding().encode_ordinary(piece)) for piece in pieces)
+        chunks = [text]
+        if len(text) > CHUNK_LENGTH and LONG_WHITESPACE.search(text):
+            chunks = [
+                text[start : start + CHUNK_LENGTH] for start in range(0, len(text), CHUNK_LENGTH)
+            ]
+        count = _counts[key] = sum(len(_encoding().encode_ordinary(chunk)) for chunk in chunks)
     return count
 
 
 def litellm_file(name: str) -> Path:
-    """Something that litellm ships, found without the seconds that importing it takes."""
+    """Return the path of a file in litellm's package, without the slow import of litellm."""
     spec = find_spec("litellm")
     assert spec and spec.origin
     return Path(spec.origin).parent / name

@@ -19,56 +19,60 @@ Purpose = Literal["step", "summary", "compaction"]
 
 @dataclass(frozen=True)
 class Need:
-    """Ground truth: something one step requires. Only the meter may read it.
+    """Something that one step requires. This is ground truth, so only the meter may read it.
 
-    It is met by any of `quotes` in that block, or with no quotes by the whole block.
+    Any one of `quotes` in that block meets the need. With no quotes, only the whole block does.
     """
 
     label: str
     block: str
     quotes: tuple[str, ...] = ()
     after: str = ""
-    """Where a quote occurs more than once, the one meant is the first after this text."""
+    """If a quote occurs more than once, the one meant is the first after this text."""
 
 
 @dataclass(frozen=True)
 class Call:
+    """A tool call in a model's reply."""
+
     tool: str
     arguments: str
-    """As the model wrote them, which may not be JSON."""
+    """The arguments exactly as the model wrote them, which may not be valid JSON."""
     id: str = ""
     rejection: str = ""
-    """What the provider said of a call so malformed that it would not pass it on."""
+    """The provider's error message, if it rejected the call as malformed."""
     provider_fields: Json = field(default_factory=dict)
-    """What the provider needs back with this call."""
+    """Fields that the provider requires back with this call in later requests."""
 
 
 @dataclass(frozen=True)
 class Reply:
+    """A model's answer to one request, with its usage and cost."""
+
     text: str = ""
     calls: tuple[Call, ...] = ()
     reasoning: str = ""
     prompt_tokens: int | None = None
-    """As the provider reported them, by its own tokenizer."""
+    """The input tokens that the provider reported, counted with its own tokenizer."""
     completion_tokens: int | None = None
     cost: float | None = None
-    """In dollars. None when the price is unknown."""
+    """The cost in dollars, or None if the price is unknown."""
     seconds: float | None = None
     raw: Json = field(default_factory=dict)
     request_digest: str = ""
-    """Of the request as it was sent, so that the stored wall can be held to it."""
+    """A digest of the request as sent, for checking that the stored wall rebuilds it."""
     cached_tokens: int = 0
-    """Of the prompt's tokens, those read from the provider's cache."""
+    """How many of the prompt's tokens were read from the provider's cache."""
     cache_write_tokens: int = 0
-    """Of the prompt's tokens, those written to the cache at a price of their own."""
+    """How many of the prompt's tokens were written to the cache, which has its own price."""
     truncated: bool = False
-    """Whether the limit on output cut it short."""
+    """Whether the reply was cut off by the limit on output tokens."""
     model: str = ""
     """For a local model, its title and quantisation."""
     replayed: bool = False
-    """Whether it was kept from an identical earlier request."""
+    """Whether this is the stored reply to an identical earlier request."""
     provider_fields: Json = field(default_factory=dict)
-    """What the provider needs back with this message."""
+    """Fields that the provider requires back with this message in later requests."""
 
 
 @dataclass(frozen=True)
@@ -93,16 +97,20 @@ class Iteration:
 
 @dataclass(frozen=True)
 class Verdict:
+    """How a run ended, and why."""
+
     outcome: Outcome
     reason: str
     kind: str = ""
-    """Of a failure: wrong choice, gave up, looped or malformed call. Of an error: its source."""
+    """A failure's kind (wrong choice, gave up, looped or malformed call), or an error's source."""
     evidence: Need | None = None
     """The line that would have prevented the failure."""
 
 
 @dataclass(frozen=True)
 class Origin:
+    """Where a transcript came from."""
+
     kind: Literal["scripted", "recorded", "live", "replayed", "played", "imported"]
     model: str = ""
     date: str = ""
@@ -147,7 +155,7 @@ class Transcript:
 
     @property
     def source(self) -> str:
-        """What it is, for a page to say: its origin, and any replay or advice."""
+        """The label that pages show: the origin, and whether any replay or advice was used."""
         is_mixed = self.origin.kind == "live" and self.replayed_iterations
         mixture = f"{self.replayed_iterations} of {len(self.iterations)} replies replayed"
         notes = (mixture if is_mixed else "", "advised" if self.is_advised else "")
@@ -158,7 +166,7 @@ class Transcript:
         return len({iteration.agent for iteration in self.iterations}) > 1
 
     def with_iteration(self, iteration: Iteration, reply: Reply | None) -> Self:
-        """A run is replayed for as long as all its replies are, and otherwise live."""
+        """Return a copy with one more iteration. A run is "replayed" only if all replies are."""
         origin = self.origin
         if reply and origin.kind in ("live", "replayed"):
             is_replayed = reply.replayed and self.replayed_iterations == len(self.iterations)
@@ -168,7 +176,7 @@ class Transcript:
         return replace(self, origin=origin, iterations=iterations)
 
     def decided(self, iteration: Iteration) -> list[Block]:
-        """What the model said and called on that iteration, and what came back."""
+        """Return the blocks of an iteration's decision, and the results of its calls."""
         made = set(iteration.decision)
         return [block for block in self.blocks if block.id in made or block.parent in made]
 

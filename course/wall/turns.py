@@ -1,4 +1,4 @@
-"""A transcript as a conversation to read, and a written conversation as a transcript."""
+"""Convert between a transcript and the turns of a written conversation."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ class Turn:
     marks: tuple[Extent, ...] = ()
     """The stretches of the text that are needed."""
     tokens: int | None = None
-    """The size the author states, where the text only describes the real thing."""
+    """The size that the author states, when the text only describes the real content."""
     missing: str = ""
     """What this decision required and did not have."""
 
@@ -61,7 +61,10 @@ def turns_of(transcript: Transcript) -> list[Turn]:
 
 
 def script(title: str, turns: Sequence[Turn], price: Price | None = None) -> Transcript:
-    """Everything said so far stands on every wall. Marked text is needed from then on."""
+    """Build the transcript of a written conversation.
+
+    Each wall holds every earlier turn, and marked text is needed by every later decision.
+    """
     spoken = [turn for turn in turns if turn.role != "note"]
     blocks = _blocks(spoken)
     placed = [
@@ -89,7 +92,7 @@ def script(title: str, turns: Sequence[Turn], price: Price | None = None) -> Tra
 
 
 def decisions(turns: Sequence[Turn]) -> list[tuple[int, int]]:
-    """Where each decision starts and ends: some words, some calls, or words and then calls."""
+    """Return each decision's start and end index. It is a message, calls, or both in turn."""
     found: list[tuple[int, int]] = []
     for index, turn in enumerate(turns):
         if turn.role == "tool_use" and found and found[-1][1] == index:

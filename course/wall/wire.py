@@ -1,4 +1,4 @@
-"""A wall as the request that is handed to the model.
+"""Convert a wall to the request that is sent to the model.
 
 Transcripts store walls, not requests, so this mapping is part of the stored format. To change
 what is sent, add a protocol.
@@ -16,7 +16,7 @@ Protocol = Literal[
     "constrained", "native", "chat", "chat-claude", "chat-deepseek", "chat-gemini", "chat-mistral"
 ]
 """`constrained` lists the tools as text and has the reply follow a JSON schema, for local models.
-`native` uses the provider's tool calls. The `chat` protocols add what providers insist on."""
+`native` uses the provider's tool calls. The `chat` protocols add each provider's own rules."""
 
 Json = dict[str, Any]
 SYSTEM_KINDS = ("instruction", "tool", "document", "fragment")
@@ -51,7 +51,7 @@ def to_request(
         if native and block.kind == "tool":
             tools.append({"type": "function", "function": _definition(placement)})
         elif native and block.kind == "call":
-            call_ids[block.key] = block.call_id or _own_id(block.key, protocol)
+            call_ids[block.key] = block.call_id or _generated_call_id(block.key, protocol)
             _add_call(messages, call_ids[block.key], placement, fields.get("call", {}))
         elif native and block.kind == "result" and block.parent in call_ids:
             answer = {"tool_call_id": call_ids[block.parent], "content": placement.text}
@@ -68,12 +68,13 @@ def to_request(
 
 
 def text_of(message: Json) -> str:
+    """Return a request message's text, whether its content is a string or a list of parts."""
     content = message.get("content", "")
     return content if isinstance(content, str) else "".join(part["text"] for part in content)
 
 
-def _own_id(block_id: str, protocol: Protocol) -> str:
-    """Anthropic refuses the dot in the id of one of several calls."""
+def _generated_call_id(block_id: str, protocol: Protocol) -> str:
+    """Make a call id from a block id, replacing the dots that Anthropic refuses."""
     return block_id.replace(".", "-") if protocol in DIALECTS else block_id
 
 

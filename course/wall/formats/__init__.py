@@ -1,1 +1,1 @@
-"""Other agents' logs as transcripts, and any transcript as a log."""
+"""Read other agents' logs as transcripts, and write transcripts as logs."""

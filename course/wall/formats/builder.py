@@ -9,7 +9,7 @@ from course.wall.prefix import Prefix
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Iteration, Origin, Reply, Transcript
 
-MOST_BLOCKS = 6000
+MAX_BLOCKS = 6000
 TITLES = {"instruction": "Instruction", "user": "User", "assistant": "Assistant"}
 
 
@@ -22,7 +22,7 @@ class _Decision:
 
 @dataclass
 class Builder:
-    """A log does not say what its agent dropped, so each wall holds everything before it."""
+    """Builds a transcript. Logs do not record trimming, so each wall holds all earlier blocks."""
 
     model: str = ""
     _placed: list[Placement] = field(default_factory=list)
@@ -30,26 +30,26 @@ class Builder:
     _deciding: bool = False
     _unanswered: dict[str, list[Block]] = field(default_factory=dict)
 
-    def says(self, kind: Kind, text: str) -> None:
+    def add_message(self, kind: Kind, text: str) -> None:
         if kind != "assistant":
             self.end_decision()
         if text:
             self._add(kind, text, TITLES[kind])
 
-    def defines(self, name: str, definition: str) -> None:
+    def add_tool(self, name: str, definition: str) -> None:
         self._add("tool", definition, f"Tool {name}", tool=name)
 
-    def thinks(self, text: str) -> None:
-        self._decision().reasoning += filter(None, [whole_characters(text)])
+    def add_reasoning(self, text: str) -> None:
+        self._open_decision().reasoning += filter(None, [whole_characters(text)])
 
-    def calls(self, name: str, arguments: str, call_id: str) -> None:
+    def add_call(self, name: str, arguments: str, call_id: str) -> None:
         block = self._add(
             "call", arguments, f"{name}({arguments[:2000]})", tool=name, call_id=call_id
         )
         self._unanswered.setdefault(call_id, []).append(block)
 
-    def returns(self, text: str, call_id: str) -> None:
-        """Real logs reuse call ids, so a result answers the nearest open call with its id."""
+    def add_result(self, text: str, call_id: str) -> None:
+        """Attach a result to the nearest unanswered call with its id, since logs reuse ids."""
         self.end_decision()
         open_calls = self._unanswered.get(call_id, [])
         latest = self._decisions[-1].blocks if self._decisions else []
@@ -66,7 +66,10 @@ class Builder:
         self._deciding = False
 
     def transcript(self, title: str, *, was_sent: bool = False) -> Transcript:
-        """`was_sent`: the log is itself a request, so it is a wall even with no reply after it."""
+        """Return the finished transcript.
+
+        `was_sent` means that the log is itself a request, so its end is a wall even with no reply.
+        """
         if not self._placed:
             raise BadInputError("The log holds no messages.")
         iterations = [
@@ -83,7 +86,7 @@ class Builder:
         origin = Origin("imported", whole_characters(self.model))
         return Transcript(whole_characters(title), origin, blocks, tuple(iterations))
 
-    def _decision(self) -> _Decision:
+    def _open_decision(self) -> _Decision:
         if not self._deciding:
             self._decisions.append(_Decision(len(self._placed)))
             self._deciding = True
@@ -92,12 +95,12 @@ class Builder:
     def _add(
         self, kind: Kind, text: str, title: str, tool: str = "", parent: str = "", call_id: str = ""
     ) -> Block:
-        if len(self._placed) >= MOST_BLOCKS:
-            raise BadInputError(f"The log has over {MOST_BLOCKS:,} parts. Cut it down to one run.")
+        if len(self._placed) >= MAX_BLOCKS:
+            raise BadInputError(f"The log has over {MAX_BLOCKS:,} parts. Cut it down to one run.")
         text, title, tool, call_id = map(whole_characters, (text, title, tool, call_id))
         id = f"{kind}-{len(self._placed) + 1}"
         block = Block(id, kind, text, title=title, tool=tool, parent=parent, call_id=call_id)
         if kind in ("assistant", "call"):
-            self._decision().blocks.append(id)
+            self._open_decision().blocks.append(id)
         self._placed.append(Placement(block, "plain", count_tokens(text), "as logged"))
         return block

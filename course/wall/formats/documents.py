@@ -1,4 +1,4 @@
-"""The JSON values in a log: one document, or one a line."""
+"""Parse the JSON values in a log, which is one document or JSON Lines."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from course.lib.errors import BadInputError
 from course.lib.textfiles import MEGABYTE, decode
 
 LARGEST = 20 * MEGABYTE
-DEEPEST = 100
+MAX_DEPTH = 100
 TOO_LARGE = f"The log is over the limit of {LARGEST // MEGABYTE} MB. Cut it down to one run."
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 SPACE = re.compile(r"\s*")
@@ -27,9 +27,13 @@ def read_documents(data: bytes) -> list[Any]:
             document, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
             reason = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-            raise BadInputError(f"{_place(text, error.pos)}: not valid JSON ({reason}).") from error
+            raise BadInputError(
+                f"{_line_and_column(text, error.pos)}: not valid JSON ({reason})."
+            ) from error
         except ValueError as error:
-            raise BadInputError(f"{_place(text, position)}: a number is absurdly long.") from error
+            raise BadInputError(
+                f"{_line_and_column(text, position)}: a number is absurdly long."
+            ) from error
         documents.append(document)
     if not documents:
         raise BadInputError("The log is empty.")
@@ -46,10 +50,12 @@ def _refuse_deep_nesting(text: str) -> None:
     for match in STRING_OR_BRACKET.finditer(text):
         if match.lastindex:
             depth = depth + 1 if match.lastindex == 1 else max(depth - 1, 0)
-            if depth > DEEPEST:
-                raise BadInputError(f"{_place(text, match.start())}: nested over {DEEPEST} deep.")
+            if depth > MAX_DEPTH:
+                raise BadInputError(
+                    f"{_line_and_column(text, match.start())}: nested over {MAX_DEPTH} deep."
+                )
 
 
-def _place(text: str, position: int) -> str:
+def _line_and_column(text: str, position: int) -> str:
     line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
     return f"Line {line}, column {column}"

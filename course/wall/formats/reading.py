@@ -1,4 +1,4 @@
-"""Finding the conversations in a log, whatever they are wrapped in, and naming its format."""
+"""Find the conversations in a log, unwrap them, and name the log's format."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,9 +10,9 @@ from course.wall.formats.entries import read_entry, read_tool, text_of
 from course.wall.transcript import Transcript
 from course.wall.wire import Json
 
-MOST_TRANSCRIPTS = 200
-LISTS = ("history", "messages", "input", "data", "output")
-WRAPPERS = frozenset({*LISTS, "choices", "request", "response", "body"})
+MAX_TRANSCRIPTS = 200
+ENTRY_LIST_KEYS = ("history", "messages", "input", "data", "output")
+WRAPPER_KEYS = frozenset({*ENTRY_LIST_KEYS, "choices", "request", "response", "body"})
 ANTHROPIC_PARTS = ("tool_use", "tool_result", "thinking", "redacted_thinking")
 UNRECOGNISED = (
     "This is JSON, but not a log we know. Expected OpenAI chat messages, OpenAI Responses items, "
@@ -33,9 +33,13 @@ def read_log(data: bytes, title: str) -> Log:
     if not documents:
         raise BadInputError("The log holds no messages.")
     # Either every value is an entry of one conversation, or each is a conversation of its own.
-    logs = [_merged(d) for d in documents] if _is_whole(documents[0]) else [{"messages": documents}]
-    if len(logs) > MOST_TRANSCRIPTS:
-        raise BadInputError(f"The log holds {len(logs):,} conversations, over {MOST_TRANSCRIPTS}.")
+    logs = (
+        [_unwrapped(d) for d in documents]
+        if _is_conversation(documents[0])
+        else [{"messages": documents}]
+    )
+    if len(logs) > MAX_TRANSCRIPTS:
+        raise BadInputError(f"The log holds {len(logs):,} conversations, over {MAX_TRANSCRIPTS}.")
     transcripts = []
     for number, log in enumerate(logs, 1):
         several = len(logs) > 1
@@ -43,30 +47,31 @@ def read_log(data: bytes, title: str) -> Log:
             transcripts.append(_transcript(log, f"{title} ({number})" if several else title))
         except BadInputError as error:
             raise BadInputError(f"Conversation {number}: {error}" if several else error) from error
-    return Log(_format(logs[0]), transcripts)
+    return Log(_detect_format(logs[0]), transcripts)
 
 
-def _is_whole(value: Any) -> bool:
+def _is_conversation(value: Any) -> bool:
+    """Whether a JSON value is a whole conversation, rather than one entry of one."""
     if not isinstance(value, dict):
         return isinstance(value, list)
     is_entry = "role" in value or "call_id" in value or str(value.get("type")).endswith("_call")
-    return not is_entry and not WRAPPERS.isdisjoint(value)
+    return not is_entry and not WRAPPER_KEYS.isdisjoint(value)
 
 
-def _merged(value: Any) -> Json:
-    """One object for a conversation, with any request and response around it taken apart."""
+def _unwrapped(value: Any) -> Json:
+    """Flatten a conversation's request, body and response wrappers into one object."""
     if not isinstance(value, dict):
         return {"messages": value if isinstance(value, list) else [value]}
     merged = dict(value)
     for key in ("request", "body", "response"):
         if isinstance(inner := value.get(key), dict):
-            merged |= {"output": [inner]} if "role" in inner else _merged(inner)
+            merged |= {"output": [inner]} if "role" in inner else _unwrapped(inner)
     return merged
 
 
 def _entries(log: Json) -> list[Any]:
     entries: list[Any] = []
-    for key in LISTS:
+    for key in ENTRY_LIST_KEYS:
         if isinstance(value := log.get(key), list):
             entries += value
         elif key == "input" and isinstance(value, str):
@@ -81,7 +86,7 @@ def _transcript(log: Json, title: str) -> Transcript:
     if not any(isinstance(entry, dict) and {"role", "type"} & set(entry) for entry in entries):
         raise BadInputError(UNRECOGNISED)
     builder = Builder(model=str(log.get("model") or "")[:100])
-    builder.says("instruction", text_of(log.get("system") or log.get("instructions")))
+    builder.add_message("instruction", text_of(log.get("system") or log.get("instructions")))
     tools = log.get("tools")
     for tool in tools if isinstance(tools, list) else ():
         if isinstance(tool, dict):
@@ -96,7 +101,7 @@ def _transcript(log: Json, title: str) -> Transcript:
     return builder.transcript(title, was_sent="model" in log)
 
 
-def _format(log: Json) -> str:
+def _detect_format(log: Json) -> str:
     if "history" in log:
         return "swe-agent"
     entries = _entries(log)

@@ -1,4 +1,4 @@
-"""A transcript as OpenAI chat messages, or as a `conversation` block for a lesson."""
+"""Write a transcript as OpenAI chat messages, or as a lesson's `conversation` block."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from course.wall.wire import Json, to_request
 
 
 def as_chat(transcript: Transcript) -> Json:
-    """Every block in full, in the order it arose, whatever the policy did with it."""
+    """Return every block in full and in its original order, ignoring what the policy did."""
     constrained = any(iteration.protocol == "constrained" for iteration in transcript.iterations)
     blocks = (block for block in current(transcript.blocks) if block.kind not in CLOSING_KINDS)
     native = (
@@ -29,25 +29,25 @@ def as_conversation(transcript: Transcript) -> str:
 
 
 def write_conversation(title: str, turns: list[Turn]) -> str:
-    body = "\n".join(map(_written, turns))
+    body = "\n".join(map(_format_turn, turns))
     longest = max((len(run) for run in re.findall(r"`+", body)), default=0)
     fence = "`" * max(3, longest + 1)
     quotable = " ".join(re.sub(r'["`\\]', "'", title).split())
     return f'{fence}conversation title="{quotable}"\n{body}\n{fence}\n'
 
 
-def _written(turn: Turn) -> str:
+def _format_turn(turn: Turn) -> str:
     size = f" {{tokens={turn.tokens}}}" if turn.tokens else ""
     text = "".join(
-        re.sub(r"\S(?:.*\S)?", lambda core: f"=={core[0]}==", _escaped(piece), flags=re.DOTALL)
+        re.sub(r"\S(?:.*\S)?", lambda core: f"=={core[0]}==", _escape(piece), flags=re.DOTALL)
         if load == "needed"
-        else _escaped(piece)
+        else _escape(piece)
         for piece, load in turn.pieces
     )
     first, *further = re.split(r"\r\n?|\n", text.strip())
     return "\n".join([f"{turn.role}{size}: {first}", *(f"  {line}" for line in further)])
 
 
-def _escaped(text: str) -> str:
-    """Only what could be read as a mark or an escape, so that ordinary text stays readable."""
+def _escape(text: str) -> str:
+    """Escape only what could be read as a mark or an escape, so that the text stays readable."""
     return re.sub(r"\\(?=[=\\]|\Z)|\A=|=(?==|\Z)|(?<==)=", lambda found: f"\\{found[0]}", text)
