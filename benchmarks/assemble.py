@@ -1,4 +1,4 @@
-"""Assembling a wall, beside LangChain's `trim_messages` on the same conversation.
+"""Time `assemble` against LangChain's `trim_messages` on the same conversation.
 
 Both must cut the conversation to half its size. `assemble` is handed counts that are already known.
 `trim_messages` is timed twice: with its own approximate counter, and with those same counts.
@@ -45,7 +45,7 @@ def conversation(size: int) -> tuple[list[Block], list[BaseMessage]]:
     return blocks, messages
 
 
-def contenders(size: int) -> dict[str, Callable[[], object]]:
+def timed_calls(size: int) -> dict[str, Callable[[], object]]:
     blocks, messages = conversation(size)
     known = {block.text: len(block.text) // 4 for block in blocks}
     budget = sum(known.values()) // 2
@@ -72,9 +72,9 @@ def contenders(size: int) -> dict[str, Callable[[], object]]:
 
 def main() -> None:
     work = {
-        (name, size): call for size in (2000, 20_000) for name, call in contenders(size).items()
+        (name, size): call for size in (2000, 20_000) for name, call in timed_calls(size).items()
     }
-    gc.freeze()  # Otherwise each collection also walks the other contenders' inputs.
+    gc.freeze()  # Otherwise each collection also walks the other calls' inputs.
     times: dict[tuple[str, int], list[float]] = {key: [] for key in work}
     for _ in range(ROUNDS):
         for key, call in work.items():

@@ -1,4 +1,4 @@
-"""The embedded model through the gateway, beside its runtime called directly; and its cache."""
+"""Time the embedded model through the gateway and directly, and measure its prompt cache."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -19,31 +19,31 @@ from course.wall.wire import Request
 MODEL, ROUNDS = Model("embedded"), 3
 
 
-def directly() -> Any:
-    """In this process, with the runtime's own defaults for all but the window."""
+def start_runtime() -> Any:
+    """Start llama.cpp in this process, with its own defaults except for the window."""
     params = xllamacpp.CommonParams()
     params.model.path, params.n_ctx, params.n_parallel = str(MODEL.file), WINDOW, 1
     params.verbosity = 0
     return xllamacpp.Server(params)
 
 
-def speed() -> None:
-    runtime, parameters = directly(), {"temperature": 0, "max_tokens": 40}
+def compare_speed() -> None:
+    runtime, parameters = start_runtime(), {"temperature": 0, "max_tokens": 40}
     rates: dict[str, list[float]] = {"gateway": [], "direct": []}
     for number in range(1 + ROUNDS):
-        # Each starts differently, so that neither cache helps.
+        # Each prompt starts differently, so that neither cache helps.
         text = (
             f"{number}. {'The hall has forty seats and a lift. ' * 20 * bool(number)}Tell a story."
         )
         messages = [{"role": "user", "content": text}]
-        for name, own in rates.items():
+        for name, samples in rates.items():
             began = time.perf_counter()
             if name == "gateway":
                 reply = gateway.complete(MODEL, Request(messages, [], parameters)).raw
             else:
                 reply = runtime.handle_chat_completions({"messages": messages, **parameters})
-            own.append(reply["usage"]["total_tokens"] / (time.perf_counter() - began))
-    ours, theirs = (median(own[1:]) for own in rates.values())
+            samples.append(reply["usage"]["total_tokens"] / (time.perf_counter() - began))
+    ours, theirs = (median(samples[1:]) for samples in rates.values())
     print(f"Tokens a second: gateway {ours:.1f}, direct {theirs:.1f}, ratio {ours / theirs:.2f}")
 
 
@@ -54,7 +54,7 @@ def replies_of(seed: int) -> list[Reply]:
     return [iteration.reply for iteration in state.transcript.iterations if iteration.reply]
 
 
-def rereading() -> None:
+def measure_rereading() -> None:
     with ThreadPoolExecutor(2) as pool:
         runs = list(pool.map(replies_of, (1, 2)))
     usage = [[reply.raw["usage"] for reply in run] for run in runs]
@@ -68,5 +68,5 @@ def rereading() -> None:
 
 
 if __name__ == "__main__":
-    speed()
-    rereading()
+    compare_speed()
+    measure_rereading()

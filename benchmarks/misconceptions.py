@@ -30,7 +30,7 @@ def write_lesson(folder: Path, number: int, case: dict[str, Any]) -> None:
     (folder / f"lesson{number}.md").write_text(text)
 
 
-def think_about(number: int, case: dict[str, Any], kind: str) -> Counter[str]:
+def run_cycle_on_class(number: int, case: dict[str, Any], kind: str) -> Counter[str]:
     from course.catalogue.cache import course
     from course.classroom.models import Cohort, User
     from course.cognition.tasks import run_now
@@ -43,8 +43,8 @@ def think_about(number: int, case: dict[str, Any], kind: str) -> Counter[str]:
     answers = [(sort, text) for sort, n in CLASSES[kind].items() for text in case[sort][:n]]
     Random(number).shuffle(answers)
     truth = {}
-    for place, (sort, text) in enumerate(answers):
-        student = User.objects.create(username=f"{cohort.slug}:{place}")
+    for index, (sort, text) in enumerate(answers):
+        student = User.objects.create(username=f"{cohort.slug}:{index}")
         cohort.members.create(user=student)
         work.save(student, exercise.id, work.Edit({"text": text}, 0, "synthetic"))
         truth[f"submission:{work.submit(student, cohort, lesson, exercise).id}"] = sort
@@ -73,7 +73,7 @@ def main(name: str = "held_out") -> None:
         totals = Counter({"found": 0, **{f"alarms in {kind} classes": 0 for kind in CLASSES}})
         for number, case in enumerate(cases, 1):
             for kind in CLASSES:
-                totals.update(think_about(number, case, kind))
+                totals.update(run_cycle_on_class(number, case, kind))
     print(f"Of {len(cases)}:", ", ".join(f"{what} {int(count)}" for what, count in totals.items()))
 
 

@@ -1,4 +1,4 @@
-"""Recompiling one edited lesson, beside MkDocs Material's build of the same eight files.
+"""Time recompiling one edited lesson against MkDocs Material's build of the same eight files.
 
 Both run in this process, warm. Ours includes the checks across lessons, the slides and the
 sanitising.
@@ -45,7 +45,7 @@ def main() -> None:
             between = time.perf_counter()
             build(load_config(str(settings)))
             rounds.append((between - began, time.perf_counter() - between))
-    ours, theirs = (1000 * median(own[1:]) for own in zip(*rounds, strict=True))
+    ours, theirs = (1000 * median(samples[1:]) for samples in zip(*rounds, strict=True))
     print(f"One lesson {ours:.0f} ms; MkDocs Material {theirs:.0f} ms; ratio {ours / theirs:.2f}")
 
 

@@ -16,17 +16,18 @@ UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 @cache
 def shipped(folder: str) -> Path:
-    """A folder that sits beside the package in a checkout, and inside it in a wheel."""
+    """Return a shipped folder. It is beside the package in a checkout, and inside it in a wheel."""
     inside = PACKAGE / folder
     return inside if inside.is_dir() else PACKAGE.parent / folder
 
 
 def setting(name: str) -> str:
+    """Return the environment variable LEANWALL_`name`, or "" if it is not set."""
     return os.environ.get(f"LEANWALL_{name}", "").strip()
 
 
 def interval(name: str, default: str) -> timedelta | None:
-    """None when it is turned off."""
+    """Read a setting like "30m" or "4h". Return None if it is "off"."""
     given = (setting(name) or default).lower()
     if given == "off":
         return None
@@ -52,18 +53,18 @@ def _resolved(path: str | Path) -> Path:
 
 
 @cache
-def _usual_folders() -> tuple[Path, Path]:
-    """This platform's places for data and for caches."""
-    places = platformdirs.PlatformDirs("leanwall", appauthor=False)
-    return places.user_data_path, places.user_cache_path
+def _platform_folders() -> tuple[Path, Path]:
+    """Return this platform's user data folder and user cache folder."""
+    folders = platformdirs.PlatformDirs("leanwall", appauthor=False)
+    return folders.user_data_path, folders.user_cache_path
 
 
 def data_folder() -> Path:
-    return _folder("DATA", _usual_folders()[0])
+    return _folder("DATA", _platform_folders()[0])
 
 
 def models_folder() -> Path:
-    return _folder("MODELS", _usual_folders()[1] / "models")
+    return _folder("MODELS", _platform_folders()[1] / "models")
 
 
 def lessons_folder() -> Path:

@@ -43,28 +43,28 @@ def run(arguments: Namespace) -> int:
         transcript = state.transcript
         if arguments.format == "text":
             for number, iteration in enumerate(transcript.iterations[shown:], shown + 1):
-                print(_line(number, transcript, iteration), flush=True)
+                print(_iteration_line(number, transcript, iteration), flush=True)
         shown = len(transcript.iterations)
 
-    document = _document(state)
-    broke = document["outcome"] == "error"
-    if broke:
+    document = _run_json(state)
+    is_error = document["outcome"] == "error"
+    if is_error:
         tell(f"leanwall: {document['reason']}")
-    if arguments.format == "json" or not broke:
-        report(arguments, document, _ending(transcript, document))
-    return int(broke)
+    if arguments.format == "json" or not is_error:
+        report(arguments, document, _summary(transcript, document))
+    return int(is_error)
 
 
-def _line(number: int, transcript: Transcript, iteration: Iteration) -> str:
+def _iteration_line(number: int, transcript: Transcript, iteration: Iteration) -> str:
     from course.wall.meter import measure
     from course.wall.turns import turn_of
 
-    found = measure(transcript, iteration)
+    metered = measure(transcript, iteration)
     made = (turn_of(block).text for block in transcript.blocks if block.id in iteration.decision)
     decision = " ".join("; ".join(made).split()) or _no_decision(iteration)
     return (
-        f"{number:>2}. {iteration.agent}: {found.tokens:,} tokens ({found.needed:,} needed, "
-        f"{found.extraneous:,} extraneous, {len(found.missing)} missing) -> {decision[:200]}"
+        f"{number:>2}. {iteration.agent}: {metered.tokens:,} tokens ({metered.needed:,} needed, "
+        f"{metered.extraneous:,} extraneous, {len(metered.missing)} missing) -> {decision[:200]}"
     )
 
 
@@ -72,7 +72,7 @@ def _no_decision(iteration: Iteration) -> str:
     return "no decision" if iteration.purpose == "step" else f"a {iteration.purpose}"
 
 
-def _ending(transcript: Transcript, document: dict[str, Any]) -> str:
+def _summary(transcript: Transcript, document: dict[str, Any]) -> str:
     kind = f" ({document['kind']})" if document["kind"] else ""
     return (
         f"{document['outcome']}{kind}: {document['reason']}\n"
@@ -82,7 +82,7 @@ def _ending(transcript: Transcript, document: dict[str, Any]) -> str:
     )
 
 
-def _document(state: State) -> dict[str, Any]:
+def _run_json(state: State) -> dict[str, Any]:
     transcript, verdict = state.transcript, state.verdict
     assert verdict is not None
     return {
@@ -94,20 +94,22 @@ def _document(state: State) -> dict[str, Any]:
         "reason": verdict.reason,
         "tokens_read": transcript.tokens_read,
         "cost": transcript.cost,
-        "iterations": [_iteration(transcript, iteration) for iteration in transcript.iterations],
+        "iterations": [
+            _iteration_json(transcript, iteration) for iteration in transcript.iterations
+        ],
     }
 
 
-def _iteration(transcript: Transcript, iteration: Iteration) -> dict[str, Any]:
+def _iteration_json(transcript: Transcript, iteration: Iteration) -> dict[str, Any]:
     from course.wall.meter import measure
 
-    found = measure(transcript, iteration)
+    metered = measure(transcript, iteration)
     return {
         "agent": iteration.agent,
-        "wall_tokens": found.tokens,
-        "needed_tokens": found.needed,
-        "extraneous_tokens": found.extraneous,
-        "missing": [missing.label for missing in found.missing],
+        "wall_tokens": metered.tokens,
+        "needed_tokens": metered.needed,
+        "extraneous_tokens": metered.extraneous,
+        "missing": [missing.label for missing in metered.missing],
         "sections": iteration.wall.tokens_by_section,
         "request": iteration.request.to_json(),
         "reply": asdict(iteration.reply) if iteration.reply else None,

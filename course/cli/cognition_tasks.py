@@ -1,4 +1,4 @@
-"""What the four commands of the cognition service share."""
+"""Options and output shared by the four commands of the cognition service."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 WORST_FIRST = ("failed", "done", "skipped", "nothing_new")
 
 
-def add_class(parser: ArgumentParser, *, calls_model: bool = False) -> None:
+def add_class_options(parser: ArgumentParser, *, calls_model: bool = False) -> None:
     parser.add_argument("--class", dest="slug", metavar="SLUG", help="by default, every class")
     if calls_model:
         parser.add_argument(
@@ -28,7 +28,8 @@ def add_class(parser: ArgumentParser, *, calls_model: bool = False) -> None:
     add_format(parser)
 
 
-def classes(arguments: Namespace) -> list[Cohort]:
+def selected_classes(arguments: Namespace) -> list[Cohort]:
+    """Open the database, and return the class that --class names, or every class."""
     from course.site.startup import open_database
 
     open_database()
@@ -42,7 +43,7 @@ def classes(arguments: Namespace) -> list[Cohort]:
 
 
 def run_task(arguments: Namespace, task: str) -> int:
-    cohorts = classes(arguments)
+    cohorts = selected_classes(arguments)
 
     from course.cognition.models import Task
     from course.cognition.tasks import run_now

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from course.cli.output import add_format, report
 from course.lib.errors import BadInputError
 
-MOST = 5000
+MAX_STUDENTS = 5000
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,8 +14,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if not 1 <= arguments.students <= MOST:
-        raise BadInputError(f"--students must be from 1 to {MOST}.")
+    if not 1 <= arguments.students <= MAX_STUDENTS:
+        raise BadInputError(f"--students must be from 1 to {MAX_STUDENTS}.")
     from course.site.startup import open_database
 
     open_database()

@@ -1,4 +1,4 @@
-"""Check this installation, and say how to mend what is wrong."""
+"""Check this installation, and say how to fix what is wrong."""
 
 import os
 import shutil
@@ -23,13 +23,13 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     checks: dict[str, Callable[[], str]] = {
         "python": lambda: sys.version.split()[0],
-        "data": _data,
-        "database": _database,
-        "lessons": _lessons,
-        "model": _model,
+        "data": _check_data,
+        "database": _check_database,
+        "lessons": _check_lessons,
+        "model": _check_model,
     }
     if arguments.call:
-        checks["call"] = _call
+        checks["call"] = _check_call
     results = []
     for name, check in checks.items():
         try:
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
     return 0 if healthy else 1
 
 
-def _data() -> str:
+def _check_data() -> str:
     folder = config.data_folder()
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
@@ -50,7 +50,7 @@ def _data() -> str:
     return f"{folder} ({shutil.disk_usage(nearest).free / 1e9:.1f} GB free)"
 
 
-def _database() -> str:
+def _check_database() -> str:
     from django.db import DatabaseError, connection
 
     from course.site import startup, storage
@@ -66,7 +66,7 @@ def _database() -> str:
     return f"{connection.display_name}, {state}"
 
 
-def _lessons() -> str:
+def _check_lessons() -> str:
     from course.markup.folder import compile_lesson, lesson_files
 
     root = config.lessons_folder()
@@ -76,7 +76,7 @@ def _lessons() -> str:
     return f"{counted(len(compiled), 'lesson')} in {root}"
 
 
-def _model() -> str:
+def _check_model() -> str:
     from course.agent.embedded.host import why_missing
     from course.agent.models import Model
     from course.agent.routes import missing_keys
@@ -88,14 +88,14 @@ def _model() -> str:
         return f"{model.title}, hosted. To try it: leanwall doctor --call"
     if model.is_present:
         is_outdated = config.model_name() == EMBEDDED and model.name != LATEST
-        upgrade = ". A newer one is to be had: leanwall model pull" * is_outdated
+        upgrade = ". A newer one is available: leanwall model pull" * is_outdated
         return f"{model.title} at {model.file}{upgrade}"
-    if model.weights:  # Not a fault: all but live runs works without it.
+    if model.weights:  # This is no problem, since only live runs need the model.
         return why_missing(model)
     raise LeanwallError(why_missing(model))
 
 
-def _call() -> str:
+def _check_call() -> str:
     from course.agent.models import Model
     from course.agent.probe import probe
 

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from course.cli.cognition_tasks import add_class, run_task
+from course.cli.cognition_tasks import add_class_options, run_task
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_class(parser)
+    add_class_options(parser)
 
 
 def run(arguments: Namespace) -> int:

@@ -47,15 +47,17 @@ def run(arguments: Namespace) -> int:
         policy = Policy.load(arguments.wall) if arguments.wall else None
         price = _price(arguments.model)
         figures = [_figures(transcript, policy, price) for transcript in log.transcripts]
-        lines = [f"Format: {log.format}", *map(_line, figures)]
+        lines = [f"Format: {log.format}", *map(_summary, figures)]
         if policy:
             logged = (block for transcript in log.transcripts for block in transcript.blocks)
             for warning in unmatched(policy, logged, "this log"):
                 tell(f"leanwall: warning: {warning}")
-            whose = (
+            price_source = (
                 f"the list price of {arguments.model}" if arguments.model else "an example price"
             )
-            lines.append(f"Costs are for reading, at {whose}: ${price.input:g} a million tokens.")
+            lines.append(
+                f"Costs are for reading, at {price_source}: ${price.input:g} a million tokens."
+            )
         report(arguments, {"format": log.format, "transcripts": figures}, "\n".join(lines))
     return 0
 
@@ -84,7 +86,7 @@ def _figures(transcript: Transcript, policy: Policy | None, price: Price) -> dic
     }
 
 
-def _line(figures: dict[str, Any]) -> str:
+def _summary(figures: dict[str, Any]) -> str:
     line = (
         f"{figures['title']}: {counted(len(figures['iterations']), 'iteration')}, "
         f"{counted(figures['tool_calls'], 'tool call')}, {figures['tokens_read']:,} tokens read "

@@ -19,7 +19,7 @@ class Journal:
         self._file = file
         self._rows: dict[str, Row] = {}
         self.embedded_model: Model | None = None
-        """The embedded model that it began on, which `embedded` goes on meaning for it."""
+        """The embedded model that the trial began on. A resumed trial keeps using it."""
         if file is None:
             return
         try:

@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> int:
     )
     from course.markup.slides import slides_of
 
-    root = Path(arguments.folder or _shortened(config.lessons_folder()))
+    root = Path(arguments.folder or _relative_if_inside_cwd(config.lessons_folder()))
     files = lesson_files(root)
     if not files:
         raise BadInputError(f"There are no lessons (.md files) in {root}.")
@@ -54,5 +54,5 @@ def run(arguments: Namespace) -> int:
     return 1 if errors else 0
 
 
-def _shortened(folder: Path) -> str:
+def _relative_if_inside_cwd(folder: Path) -> str:
     return os.path.relpath(folder) if folder.is_relative_to(Path.cwd()) else str(folder)

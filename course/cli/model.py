@@ -24,6 +24,7 @@ def run(arguments: Namespace) -> int:
 
 
 def fetch(weights: Weights) -> None:
+    """Download a model if it is missing, with progress bars on standard error."""
     if weights.path.exists():
         return
     from rich.console import Console

@@ -10,8 +10,10 @@ def add_format(parser: ArgumentParser) -> None:
 
 
 def report(arguments: Namespace, document: object, text: str) -> None:
+    """Print a command's result: `document` with --format json, and otherwise `text`."""
     print(json.dumps(document, indent=2) if arguments.format == "json" else text)
 
 
 def tell(message: str) -> None:
+    """Print progress or a warning to standard error."""
     print(message, file=sys.stderr, flush=True)

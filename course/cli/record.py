@@ -1,4 +1,4 @@
-"""Make the recorded runs and thoughts that ship with the course again."""
+"""Record again the runs and thoughts that ship with the course."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -10,14 +10,14 @@ from course import config
 from course.cli.setups import drive
 from course.lib.errors import BadInputError, LeanwallError, unknown
 
-# Scenario, arms, seeds, dials.
+# Each row is a scenario, its arms, its seeds and its dials.
 PLAN: list[tuple[str, list[str], list[int], dict[str, int]]] = [
     ("venue", ["crowded", "lean", "lean+filter"], [1000, 1002], {}),
     ("venue", ["crowded-advised"], [1002], {}),
     ("exams", ["crowded", "lean", "lean+formulator"], [1000], {"exams": 5}),
     ("editor", ["frozen-plain", "frozen-enhanced", "lean-plain", "lean"], [1000], {}),
 ]
-# How many demo students there are by then, and the task.
+# Each step grows the demo class to that many students, and then runs that task.
 THOUGHTS = ((20, "cognition_cycle"), (20, "self_observation"), (30, "cognition_cycle"))
 
 
@@ -37,10 +37,8 @@ def run(arguments: Namespace) -> int:
     from course.scenarios import recordings, scenario_named
 
     plan = [entry for entry in PLAN if arguments.scenario in (None, entry[0])]
-    if arguments.scenario not in (
-        None,
-        *(known := [*dict.fromkeys(entry[0] for entry in PLAN), "thoughts"]),
-    ):
+    known = [*dict.fromkeys(entry[0] for entry in PLAN), "thoughts"]
+    if arguments.scenario not in (None, *known):
         raise BadInputError(unknown("scenario", arguments.scenario, known))
     model = Model(arguments.model or config.model_name())
     for name, arms, seeds, dials in plan:
@@ -61,7 +59,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _record_thoughts(model: str, target: Path) -> Path:
-    """In a database of its own, so that nobody's real work can end up in a recording."""
+    """Record a thought chain in a temporary database, so that no real work can get into it."""
     from course.site.startup import open_database
 
     with TemporaryDirectory() as data:

@@ -2,16 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 
-from course.cli.cognition_tasks import add_class, as_json, as_text, classes
+from course.cli.cognition_tasks import add_class_options, as_json, as_text, selected_classes
 from course.cli.output import report
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_class(parser)
+    add_class_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    cohorts = classes(arguments)
+    cohorts = selected_classes(arguments)
 
     from course.cognition import files
     from course.cognition.models import Thought

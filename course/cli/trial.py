@@ -68,12 +68,13 @@ def run(arguments: Namespace) -> int:
         "runs": [asdict(row) for row in rows],
     }
     sentences = [comparison.sentence for comparison in result.comparisons] or [result.sentence]
-    lines = [f"Model: {document['model']}", *map(_line, result.arms)]
+    lines = [f"Model: {document['model']}", *map(_arm_line, result.arms)]
     report(arguments, document, "\n".join([*lines, "", *sentences]))
     return int(any(row.outcome == "error" for row in rows))
 
 
 def _run_all(setups: list[Setup], journal: Journal) -> list[Row]:
+    """Run each setup that the journal lacks. After Ctrl-C, the rest count as cancelled."""
     from course.agent.loop import start
     from course.agent.tally import Row
 
@@ -83,8 +84,8 @@ def _run_all(setups: list[Setup], journal: Journal) -> list[Row]:
             if (row := journal.find(setup)) is None:
                 *_, state = drive(setup)
                 journal.add(setup, row := Row.of(state))
-                place = f"{len(rows) + 1}/{len(setups)}"
-                tell(f"[{place}] {row.arm}, seed {row.seed}: {row.outcome}. {row.reason}")
+                progress = f"{len(rows) + 1}/{len(setups)}"
+                tell(f"[{progress}] {row.arm}, seed {row.seed}: {row.outcome}. {row.reason}")
             rows.append(row)
     except KeyboardInterrupt:
         rows += (
@@ -93,7 +94,7 @@ def _run_all(setups: list[Setup], journal: Journal) -> list[Row]:
     return rows
 
 
-def _line(arm: ArmTally) -> str:
+def _arm_line(arm: ArmTally) -> str:
     parts = [f"{arm.name}: {arm.passed} of {arm.judged} passed"]
     if arm.interval:
         parts.append(f"95% interval {arm.interval[0]:.0%} to {arm.interval[1]:.0%}")

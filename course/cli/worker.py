@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 
 def configure(parser: ArgumentParser) -> None:
-    """It takes no options."""
+    """The worker takes no options."""
 
 
 def run(arguments: Namespace) -> int:

@@ -1,1 +1,1 @@
-"""A background service that reads a class's work, leaves thoughts, and watches its own thinking."""
+"""A background service that reads a class's work, records thoughts, and reviews its own."""

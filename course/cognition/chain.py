@@ -1,4 +1,4 @@
-"""Adding to the thought chain. A finding that recurs strengthens its thought instead."""
+"""Add to the thought chain. A recurring finding strengthens its existing thought."""
 
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
@@ -10,17 +10,18 @@ from course.cognition.models import Cycle, Look, Thought
 from course.cognition.prompt import Answer
 from course.wall.blocks import Wall
 
-SAME_WORDS = 0.9
+DUPLICATE_SIMILARITY = 0.9
 
 
-def absorb(lead: Lead, cycle: Cycle) -> bool:
-    """Whether the chain has dealt with this lead already, so that it needs no model call."""
+def merge_if_known(lead: Lead, cycle: Cycle) -> bool:
+    """Merge a lead into the thought that covers it. Return whether it needs no model call."""
     looks = Look.objects.filter(cycle__cohort=cycle.cohort, signature=lead.signature, rejection="")
     for look in looks.select_related("thought").order_by("-id"):
         known = look.thought.inputs if look.thought else look.inputs
-        if not _is_same(lead, known):
+        if not _is_same_finding(lead, known):
             continue
-        if look.thought is None:  # It was found sound. It is asked again once it has doubled.
+        if look.thought is None:
+            # The model judged these answers correct. Ask again once their number has doubled.
             return len(lead.keys) < 2 * len(known)
         thought, prior = look.thought, {earlier.id for earlier in lead.thoughts}
         if set(lead.keys) - set(known) or prior - set(thought.prior_thoughts):
@@ -32,10 +33,13 @@ def absorb(lead: Lead, cycle: Cycle) -> bool:
 
 
 def add(lead: Lead, answer: Answer, wall: Wall, cycle: Cycle) -> Thought:
+    """Create a thought from the model's answer, or strengthen one that says the same."""
     cites = [id for id in answer.cites if not id.startswith("thought:")]
-    alike = Thought.objects.filter(cohort=cycle.cohort, type=lead.type, topic=lead.subject.topic)
-    for earlier in alike.filter(signature=lead.signature):
-        if SequenceMatcher(None, earlier.reading, answer.reading).ratio() > SAME_WORDS:
+    same_topic = Thought.objects.filter(
+        cohort=cycle.cohort, type=lead.type, topic=lead.subject.topic
+    )
+    for earlier in same_topic.filter(signature=lead.signature):
+        if SequenceMatcher(None, earlier.reading, answer.reading).ratio() > DUPLICATE_SIMILARITY:
             return strengthen(earlier, cycle, lead.keys)
     placed = (placement.block.id for placement in wall.placements)
     return cycle.thoughts.create(
@@ -57,14 +61,14 @@ def add(lead: Lead, answer: Answer, wall: Wall, cycle: Cycle) -> Thought:
 def strengthen(thought: Thought, cycle: Cycle, inputs: Sequence[str]) -> Thought:
     thought.inputs = list(dict.fromkeys([*thought.inputs, *inputs]))
     thought.strength, thought.seen_at = thought.strength + 1, timezone.now()
-    # Not its mark, which a person may be changing at this moment.
+    # Leave `mark` out of the update, since a user may be changing it at this moment.
     thought.save(update_fields=["inputs", "prior_thoughts", "fact", "strength", "seen_at"])
     cycle.thoughts.add(thought)
     return thought
 
 
-def _is_same(lead: Lead, known: list[str]) -> bool:
-    """One subject can have several themes, which are told apart by who is in them."""
+def _is_same_finding(lead: Lead, known: list[str]) -> bool:
+    """Whether a lead repeats an earlier one. Themes match only if most entries are shared."""
     if not lead.is_theme:
         return True
     return 2 * len(set(known) & set(lead.keys)) > min(len(known), len(lead.keys))

@@ -9,6 +9,7 @@ from course.lib.wording import counted
 
 
 def think(thinker: Thinker) -> tuple[Status, str]:
+    """Run one cognition cycle, and return its status and its report."""
     cohort = thinker.cohort
     entries, read = entries_of(cohort), set(Notebook.of(cohort).read)
     new = {entry.key for entry in entries} - read
@@ -26,16 +27,16 @@ def think(thinker: Thinker) -> tuple[Status, str]:
     filled = chain.filter(signature__startswith="gap:", mark="")
     filled.exclude(signature__in=[lead.signature for lead in gaps]).update(mark=Mark.ANSWERED)
 
-    # Only now, so that whatever stops a cycle leaves its entries for the next.
+    # Entries are marked as read last, so that an interrupted cycle leaves them for the next.
     unfinished = (*thinker.left, *(lead for lead, _ in thinker.rejected))
     waiting = {key for lead in unfinished for key in lead.keys}
-    dealt_with = [entry.key for entry in entries if entry.key not in waiting]
-    Notebook.objects.filter(cohort=cohort).update(read=dealt_with)
+    processed = [entry.key for entry in entries if entry.key not in waiting]
+    Notebook.objects.filter(cohort=cohort).update(read=processed)
     return Status.DONE, _report(thinker, len(entries), len(new))
 
 
 def _background(lead: leads.Lead, entries: list[Entry]) -> list[Entry]:
-    """The instructor's notes and objectives, and the lesson, unless a worked answer says more."""
+    """Return the notes and objectives, plus the lesson if there is no worked answer."""
     topic = "" if lead.subject.answer else lead.subject.topic
     return [
         entry

@@ -1,4 +1,8 @@
-"""The chain as a picture: time runs right, each type has a lane, and a line is a thought read."""
+"""Lay out the thought chain as a diagram.
+
+Time runs to the right, and each type of thought has a lane. A line joins a thought to each earlier
+thought that was on its wall.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +10,13 @@ from typing import Protocol
 
 from course.cognition.models import Type
 
-MOST = 24
-LEFT, WIDTH, LANE = 150, 900, 40
+MAX_THOUGHTS = 24
+LEFT_MARGIN, WIDTH, LANE_HEIGHT = 150, 900, 40
 
 
-class Link(Protocol):
+class ThoughtLike(Protocol):
+    """The fields that stored and recorded thoughts have in common."""
+
     id: int
     type: str
     strength: int
@@ -20,7 +26,7 @@ class Link(Protocol):
 
 @dataclass(frozen=True)
 class Node:
-    thought: Link
+    thought: ThoughtLike
     x: float
     y: float
 
@@ -34,14 +40,16 @@ class Drawing:
     lanes: list[tuple[str, float]]
     nodes: list[Node]
     lines: list[tuple[str, bool]]
-    """An SVG path, and whether the later thought cites the earlier."""
+    """Each line's SVG path, and whether the later thought cites the earlier one."""
 
 
-def draw(thoughts: Sequence[Link]) -> Drawing:
-    shown = sorted(thoughts, key=lambda thought: thought.id)[-MOST:]
-    heights = {kind: (lane + 0.6) * LANE for lane, kind in enumerate(Type.values)}
-    pitch = min((WIDTH - LEFT) / max(len(shown), 1), 90)
-    nodes = {t.id: Node(t, LEFT + (n + 0.5) * pitch, heights[t.type]) for n, t in enumerate(shown)}
+def draw(thoughts: Sequence[ThoughtLike]) -> Drawing:
+    shown = sorted(thoughts, key=lambda thought: thought.id)[-MAX_THOUGHTS:]
+    heights = {kind: (lane + 0.6) * LANE_HEIGHT for lane, kind in enumerate(Type.values)}
+    pitch = min((WIDTH - LEFT_MARGIN) / max(len(shown), 1), 90)
+    nodes = {
+        t.id: Node(t, LEFT_MARGIN + (n + 0.5) * pitch, heights[t.type]) for n, t in enumerate(shown)
+    }
     lines = [
         (_path(nodes[id], node), id in node.thought.cited_thoughts)
         for node in nodes.values()
@@ -52,6 +60,6 @@ def draw(thoughts: Sequence[Link]) -> Drawing:
 
 
 def _path(start: Node, end: Node) -> str:
-    bend = end.y - LANE * 0.9 if start.y == end.y else end.y
+    bend = end.y - LANE_HEIGHT * 0.9 if start.y == end.y else end.y
     middle = start.x + (end.x - start.x) / (2 if start.y == end.y else 5)
     return f"M{start.x:.0f} {start.y:.0f}Q{middle:.0f} {bend:.0f} {end.x:.0f} {end.y:.0f}"

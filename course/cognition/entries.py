@@ -1,4 +1,4 @@
-"""A class's knowledge base, read afresh from the other apps' rows, with names taken out."""
+"""Build a class's knowledge base from the other apps' rows, with students' names removed."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -19,13 +19,13 @@ from course.talk import polls
 from course.talk.models import Question, Round
 
 EVIDENCE = {"submission": "answers", "run": "runs", "poll": "votes", "question": "questions"}
-"""The kinds of entry that students make, and what they are counted as."""
-LONGEST = 2000
+"""The kinds of entry that students make, and the plural noun for each in reports."""
+MAX_TEXT_LENGTH = 2000
 
 
 @dataclass(frozen=True)
 class Subject:
-    """What entries are counted under: an exercise, an arm, a poll or a lesson's questions."""
+    """What entries are grouped by: an exercise, an arm, a poll or a lesson's questions."""
 
     id: str
     title: str
@@ -36,15 +36,18 @@ class Subject:
 
 @dataclass(frozen=True)
 class Entry:
+    """One item of the knowledge base, such as a submission, a run, a poll or a note."""
+
     key: str
-    """`kind:id`. It changes whenever the text does."""
+    """The key has the form `kind:id`, and changes whenever the text does."""
     subject: Subject
     text: str
     author: int | None = None
     is_prose: bool = False
-    heads: int = 1
+    people: int = 1
+    """How many students the entry represents. Only a poll has more than one."""
     faults: Mapping[str, int] = field(default_factory=dict)
-    """What code can tell is wrong, and for how many of its heads."""
+    """Each mistake that code can detect, and how many of those students made it."""
 
     @property
     def kind(self) -> str:
@@ -58,18 +61,18 @@ def entries_of(cohort: Cohort) -> list[Entry]:
     written = (
         *_submissions(cohort, lessons),
         *_questions(cohort),
-        *(_own("note", note.id, note.text) for note in cohort.notes.all()),
-        *(_own("objective", goal.id, goal.text) for goal in cohort.objectives.all()),
+        *(_instructor_entry("note", note.id, note.text) for note in cohort.notes.all()),
+        *(_instructor_entry("objective", goal.id, goal.text) for goal in cohort.objectives.all()),
     )
     return [
-        *(replace(entry, text=anonymise(entry.text)[:LONGEST]) for entry in written),
+        *(replace(entry, text=anonymise(entry.text)[:MAX_TEXT_LENGTH]) for entry in written),
         *_runs(cohort, lessons),
         *_polls(cohort),
-        *_course(lessons),
+        *_lessons_and_outcomes(lessons),
     ]
 
 
-def address_of(key: str, cohort: Cohort) -> str:
+def url_of(key: str, cohort: Cohort) -> str:
     kind, id, *_ = key.split(":")
     routes = {"submission": "submission", "run": "transcript", "lesson": "lesson"}
     if route := (routes | {"poll": "review", "question": "review"}).get(kind):
@@ -77,8 +80,8 @@ def address_of(key: str, cohort: Cohort) -> str:
     return reverse("knowledge", args=[cohort.slug])
 
 
-def are_all_there(keys: Iterable[str]) -> bool:
-    """False once the student who wrote one of them has been erased."""
+def all_still_exist(keys: Iterable[str]) -> bool:
+    """Whether these submissions and questions all exist. Erasing a student deletes theirs."""
     tables: dict[str, type[Submission | Question]] = {
         "submission": Submission,
         "question": Question,
@@ -87,22 +90,23 @@ def are_all_there(keys: Iterable[str]) -> bool:
     return all(table.objects.filter(pk=id).exists() for table, id in found if table)
 
 
-def _own(kind: str, id: int, text: str) -> Entry:
+def _instructor_entry(kind: str, id: int, text: str) -> Entry:
     return Entry(f"{kind}:{id}:{digest(text)}", Subject(kind, f"The instructor's {kind}"), text)
 
 
-def _course(lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
+def _lessons_and_outcomes(lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
     for slug, lesson in lessons.items():
         principles = (box for box in lesson.all(Box) if box.kind == "principle")
         text = " ".join(text_of(html_of(box.body)) for box in principles) or lesson.summary
         yield Entry(f"lesson:{slug}:{digest(text)}", Subject(slug, lesson.title, slug), text)
     for outcome in dict.fromkeys(o for lesson in lessons.values() for o in lesson.outcomes):
-        own = [lesson for lesson in lessons.values() if outcome in lesson.outcomes]
-        text = f"{outcome}, taught in {' and '.join(lesson.title for lesson in own)}"
-        yield Entry(f"outcome:{digest(outcome)}", Subject(outcome, outcome, own[0].slug), text)
+        teaching = [lesson for lesson in lessons.values() if outcome in lesson.outcomes]
+        text = f"{outcome}, taught in {' and '.join(lesson.title for lesson in teaching)}"
+        yield Entry(f"outcome:{digest(outcome)}", Subject(outcome, outcome, teaching[0].slug), text)
 
 
 def _submissions(cohort: Cohort, lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
+    """Yield each student's latest submission to each exercise."""
     topics = {e.id: slug for slug, lesson in lessons.items() for e in lesson.all(Exercise)}
     versions = Submission.objects.filter(cohort=cohort, is_practice=False).order_by("submitted_at")
     subjects: dict[str, Subject] = {}
@@ -126,7 +130,7 @@ def _runs(cohort: Cohort, lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
     columns = ("stored_id", "setup_json", "arm", "seed", "outcome", "kind")
     for run in judged.values(*columns, lab=F("trial__lab_id"), author=F("trial__owner")):
         setup = run["setup_json"]
-        # A policy's name is its author's own words, so only the course's names are kept.
+        # A student can write anything in a policy's name, so only built-in names are kept.
         arm = run["arm"] if setup["policy"]["name"] in ("crowded", "lean") else "other policies"
         name = f"{setup['scenario']} with {arm}"
         failure = f"failed ({run['kind']})" if run["outcome"] == "failed" else ""
@@ -143,14 +147,14 @@ def _polls(cohort: Cohort) -> Iterator[Entry]:
     closed = Round.objects.filter(talk__cohort=cohort, talk__is_rehearsal=False, is_open=False)
     for found in closed.select_related("talk"):
         if results := polls.results([found]):
-            heads = max((line.shares[0].of for line in results.lines), default=0)
+            people = max((line.shares[0].of for line in results.lines), default=0)
             text = "; ".join(f"{line.shares[0].count}: {line.text[:120]}" for line in results.lines)
             title = f"the poll “{results.title}”"
             yield Entry(
                 f"poll:{found.talk_id}:{found.id}:{digest(text)}",
                 Subject(f"round-{found.id}", title, found.talk.lesson_slug),
                 f"{'Called needed' if results.is_sort else 'Votes'} in {title}. {text}",
-                heads=heads,
+                people=people,
                 faults=dict(_wrong_votes(results)),
             )
 

@@ -1,4 +1,4 @@
-"""Taking one student's words off the walls that held them, and out of what was made of them."""
+"""Remove an erased student's words from stored walls, and from the thoughts based on them."""
 
 import re
 from dataclasses import replace
@@ -16,29 +16,31 @@ from course.talk.models import Question
 from course.wall.transcript import Transcript
 
 ERASED = "[erased]"
-PHRASE = 4
+QUOTATION_WORDS = 4
 """This many words in a row count as a quotation."""
 
 
 def erase_student(user: User, cohort: Cohort | None) -> None:
-    """In one class, or in all. Call it before their rows go."""
+    """Erase a student from one class, or from all. Call this before deleting their rows."""
     theirs = _entries(user)
     phrases = {phrase for text in theirs.values() for phrase in _phrases(text)}
-    only = {"cycle__cohort": cohort} if cohort else {}
-    gone = set(theirs)
-    for look in Look.objects.filter(**only).select_related("stored"):
+    in_class = {"cycle__cohort": cohort} if cohort else {}
+    erased_keys = set(theirs)
+    for look in Look.objects.filter(**in_class).select_related("stored"):
         transcript = look.stored.transcript
         ids = {block.id for block in transcript.blocks}
-        # Oldest first, since a reply that quoted them can stand on a later wall as a thought.
-        is_theirs = bool(ids & theirs.keys()) or (
-            bool(ids & gone) and bool(phrases & _phrases(transcript.blocks[-1].text))
+        # Looks come oldest first, since a reply that quoted the student can be on a later wall.
+        uses_their_words = bool(ids & theirs.keys()) or (
+            bool(ids & erased_keys) and bool(phrases & _phrases(transcript.blocks[-1].text))
         )
-        if ids & gone:
-            cleared = _without(transcript, gone | {"reply"} if is_theirs else gone)
+        if ids & erased_keys:
+            cleared = _redacted(
+                transcript, erased_keys | {"reply"} if uses_their_words else erased_keys
+            )
             StoredTranscript.objects.filter(id=look.stored_id).update(data=cleared.to_json())
-        if is_theirs and look.thought_id:
+        if uses_their_words and look.thought_id:
             Thought.objects.filter(id=look.thought_id).update(reading="")
-            gone.add(f"thought:{look.thought_id}")
+            erased_keys.add(f"thought:{look.thought_id}")
     for thought in Thought.objects.filter(**({"cohort": cohort} if cohort else {})):
         if theirs.keys() & set(thought.inputs):
             thought.inputs = [key for key in thought.inputs if key not in theirs]
@@ -48,7 +50,7 @@ def erase_student(user: User, cohort: Cohort | None) -> None:
 
 
 def _entries(user: User) -> dict[str, str]:
-    """Every version, since an earlier one may have been on a wall."""
+    """Return the student's texts by entry key. Old versions count, as a wall may hold one."""
     submissions, runs = Submission.objects.filter(owner=user), Run.objects.filter(trial__owner=user)
     return {
         **{f"submission:{s.id}": " ".join(kinds.as_lines(s.answers)) for s in submissions},
@@ -59,11 +61,14 @@ def _entries(user: User) -> dict[str, str]:
 
 def _phrases(text: str) -> set[tuple[str, ...]]:
     words = re.findall(r"\w+", text.lower())
-    return {tuple(words[start : start + PHRASE]) for start in range(len(words) - PHRASE + 1)}
+    return {
+        tuple(words[start : start + QUOTATION_WORDS])
+        for start in range(len(words) - QUOTATION_WORDS + 1)
+    }
 
 
-def _without(transcript: Transcript, ids: set[str]) -> Transcript:
-    """Walls are stored as references to blocks, so they follow."""
+def _redacted(transcript: Transcript, ids: set[str]) -> Transcript:
+    """Blank the blocks with these ids. Stored walls refer to blocks, so they change too."""
     blocks = tuple(
         replace(block, text=ERASED, brief=block.brief and ERASED) if block.id in ids else block
         for block in transcript.blocks

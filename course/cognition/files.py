@@ -1,4 +1,4 @@
-"""Each thought as a Markdown file. The database is the record, and the files follow it."""
+"""Mirror each thought to a Markdown file. The database is the source of truth."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ from course.site.storage import data_file
 from course.wall.wire import Json
 
 FORMAT = 1
-OURS = re.compile(r"\d{6,}-[a-z_]+\.md")
+THOUGHT_FILE_NAME = re.compile(r"\d{6,}-[a-z_]+\.md")
 logger = logging.getLogger(__name__)
 
 
@@ -22,9 +22,9 @@ def folder() -> Path:
 
 
 def path_of(thought: Thought) -> Path:
-    # A dot cannot be in a class's slug.
-    own = thought.cohort.slug if thought.cohort else "site.audit"
-    return folder() / own / f"{thought.id:06}-{thought.type.lower()}.md"
+    # A class's slug cannot hold a dot, so "site.audit" never clashes with one.
+    subfolder = thought.cohort.slug if thought.cohort else "site.audit"
+    return folder() / subfolder / f"{thought.id:06}-{thought.type.lower()}.md"
 
 
 def provenance(thought: Thought) -> Json:
@@ -39,11 +39,11 @@ def provenance(thought: Thought) -> Json:
 
 
 def rewrite() -> None:
-    """Writes what differs, and removes the files of thoughts that are gone."""
+    """Write the files that are out of date, and delete those of deleted thoughts."""
     with FileLock(data_file("thoughts.lock")):
-        wanted = {path_of(t): _text(t) for t in Thought.objects.select_related("cohort")}
+        wanted = {path_of(t): _markdown(t) for t in Thought.objects.select_related("cohort")}
         for path in folder().glob("*/*.md"):
-            if path not in wanted and OURS.fullmatch(path.name):
+            if path not in wanted and THOUGHT_FILE_NAME.fullmatch(path.name):
                 path.unlink()
         for path, text in wanted.items():
             if not path.exists() or path.read_bytes() != text:
@@ -59,13 +59,16 @@ def rewrite_quietly() -> None:
 
 
 def refresh() -> None:
-    """For a web process, which must not start a copy on a machine where no worker tends it."""
+    """Rewrite the files only if this machine has them. Web processes call this.
+
+    On a machine with no worker, nothing would keep a new copy up to date.
+    """
     if folder().exists():
         rewrite_quietly()
 
 
-def _text(thought: Thought) -> bytes:
+def _markdown(thought: Thought) -> bytes:
     front = yaml.safe_dump({"format": FORMAT, **provenance(thought)}, sort_keys=False)
-    # Escaped, so that a viewer of Markdown takes nothing in it for a link or a tag.
+    # Escape the text, so that a Markdown viewer finds no link or tag in it.
     body = re.sub(r"([\\<\[])", r"\\\1", thought.content)
     return f"---\n{front}---\n\n{body}\n".encode()

@@ -1,4 +1,4 @@
-"""Which short texts say much the same thing, judged by the words that they share."""
+"""Cluster short texts by the words that they share."""
 
 import re
 from collections import Counter
@@ -9,12 +9,12 @@ from math import log, sqrt
 
 import snowballstemmer
 
-SMALLEST = 3
-SMALLEST_SHARE = 0.12
-ALIKE = 0.2
-"""The least cosine between a text and the rest of its group."""
-MOST_ANCHORS = 60
-COMMON_WORDS = """
+MIN_GROUP_SIZE = 3
+MIN_GROUP_SHARE = 0.12
+MIN_SIMILARITY = 0.2
+"""The lowest cosine similarity allowed between a text and the rest of its group."""
+MAX_SEED_WORDS = 60
+STOP_WORDS = """
     about after again all also always and any are because been before being both but can cannot
     could did does doing each even ever every for from get gets got had has have her here him his
     how into its just like made make makes many may might more most much must never not now off
@@ -29,7 +29,7 @@ Vector = dict[str, float]
 @dataclass(frozen=True)
 class Group:
     members: list[int]
-    """Places in the list of texts, the most typical first."""
+    """Indexes into the list of texts, the most typical first."""
     words: list[str]
 
 
@@ -40,68 +40,75 @@ def stem(word: str) -> str:
 
 
 def words_of(text: str) -> dict[str, str]:
-    """The words that carry meaning, by their stems."""
+    """Map each stem in the text to a word that has it, leaving out stop words."""
     found = re.findall(r"[^\W\d_]{3,}", text.lower())
-    return {stem(word): word for word in found if word not in _COMMON}
+    return {stem(word): word for word in found if word not in _STOP_WORDS}
 
 
-def groups_in(texts: Sequence[str], prompt: str = "", most: int = 3) -> list[Group]:
-    """The closest-knit first. The prompt's own words join nothing, since everyone echoes them."""
-    echoed = words_of(prompt).keys()
-    words = [{s: w for s, w in words_of(text).items() if s not in echoed} for text in texts]
-    vectors, free = _weighted(words), set(range(len(texts)))
-    smallest = max(SMALLEST, len(texts) * SMALLEST_SHARE)
+def groups_in(texts: Sequence[str], prompt: str = "", max_groups: int = 3) -> list[Group]:
+    """Return the tightest groups first.
+
+    The prompt's words are ignored, as all answers echo them.
+    """
+    prompt_stems = words_of(prompt).keys()
+    words = [{s: w for s, w in words_of(text).items() if s not in prompt_stems} for text in texts]
+    vectors, ungrouped = _unit_vectors(words), set(range(len(texts)))
+    min_size = max(MIN_GROUP_SIZE, len(texts) * MIN_GROUP_SHARE)
     groups: list[Group] = []
-    while len(groups) < most:
-        anchors = Counter(s for n in sorted(free) for s in vectors[n]).most_common(MOST_ANCHORS)
-        grown = (_grow(s, vectors, free) for s, count in anchors if count >= SMALLEST)
-        large = [likeness for likeness in grown if len(likeness) >= smallest]
+    while len(groups) < max_groups:
+        seeds = Counter(s for n in sorted(ungrouped) for s in vectors[n]).most_common(
+            MAX_SEED_WORDS
+        )
+        grown = (
+            _grow_group(s, vectors, ungrouped) for s, count in seeds if count >= MIN_GROUP_SIZE
+        )
+        large = [similarity for similarity in grown if len(similarity) >= min_size]
         if not large:
             break
-        best = max(large, key=lambda likeness: sum(likeness.values()))
+        best = max(large, key=lambda similarity: sum(similarity.values()))
         members = sorted(best, key=lambda n: -best[n])
-        groups.append(Group(members, _telling_words(members, words)))
-        free -= best.keys()
+        groups.append(Group(members, _distinctive_words(members, words)))
+        ungrouped -= best.keys()
     return groups
 
 
-def _weighted(words: Sequence[dict[str, str]]) -> list[Vector]:
-    """Rarer words weigh more. One that only a single text uses can link it to nothing."""
+def _unit_vectors(words: Sequence[dict[str, str]]) -> list[Vector]:
+    """Weight each text's stems by rarity. A stem in only one text links nothing, so is dropped."""
     uses = Counter(s for own in words for s in own)
     raw = ({s: log(1 + len(words) / uses[s]) for s in own if uses[s] > 1} for own in words)
-    return [{s: weight / _length(vector) for s, weight in vector.items()} for vector in raw]
+    return [{s: weight / _norm(vector) for s, weight in vector.items()} for vector in raw]
 
 
-def _grow(anchor: str, vectors: Sequence[Vector], free: set[int]) -> dict[int, float]:
-    """Start from the texts that use one word, then keep whichever are like the others."""
-    likeness = {n: 1.0 for n in sorted(free) if anchor in vectors[n]}
+def _grow_group(seed: str, vectors: Sequence[Vector], ungrouped: set[int]) -> dict[int, float]:
+    """Return the texts that resemble those with the stem `seed`, as {index: similarity}."""
+    similarity = {n: 1.0 for n in sorted(ungrouped) if seed in vectors[n]}
     centre: Vector = {}
-    for n in likeness:
+    for n in similarity:
         for s, weight in vectors[n].items():
             centre[s] = centre.get(s, 0) + weight
     squared = sum(weight**2 for weight in centre.values())
-    alike = {}
-    for n in sorted(free):
-        dot, own = sum(w * centre.get(s, 0) for s, w in vectors[n].items()), n in likeness
-        # A member is held against the centre without itself.
+    similar = {}
+    for n in sorted(ungrouped):
+        dot, own = sum(w * centre.get(s, 0) for s, w in vectors[n].items()), n in similarity
+        # A text that is part of the centre is compared with the centre minus itself.
         rest = sqrt(max(squared - own * (2 * dot - 1), 1e-9))
-        if (cosine := (dot - own) / rest) >= ALIKE:
-            alike[n] = cosine
-    return alike
+        if (cosine := (dot - own) / rest) >= MIN_SIMILARITY:
+            similar[n] = cosine
+    return similar
 
 
-def _telling_words(members: list[int], words: Sequence[dict[str, str]]) -> list[str]:
+def _distinctive_words(members: list[int], words: Sequence[dict[str, str]]) -> list[str]:
     inside = Counter(s for n in members for s in words[n])
     everywhere = Counter(s for own in words for s in own)
     spelt = {s: word for n in reversed(members) for s, word in words[n].items()}
-    # A word is shown only if several people wrote it, so it is never one student's own.
-    shared = [s for s, count in inside.items() if count >= SMALLEST]
+    # A word is shown only if several people wrote it, so it cannot identify one student.
+    shared = [s for s, count in inside.items() if count >= MIN_GROUP_SIZE]
     shared.sort(key=lambda s: -(inside[s] ** 2) / everywhere[s])
     return [spelt[s] for s in shared[:3]]
 
 
-def _length(vector: Vector) -> float:
+def _norm(vector: Vector) -> float:
     return sqrt(sum(weight**2 for weight in vector.values()))
 
 
-_COMMON = frozenset(COMMON_WORDS.split())
+_STOP_WORDS = frozenset(STOP_WORDS.split())

@@ -45,7 +45,7 @@ UNFINISHED = (Status.WAITING, Status.UNDER_WAY)
 
 
 class Notebook(models.Model):
-    """What the service keeps about one class, between cycles."""
+    """The service's state for one class, kept between cycles."""
 
     cohort = models.OneToOneField(Cohort, models.CASCADE)
     allows_hosted = models.BooleanField(default=False)
@@ -65,7 +65,7 @@ class Note(models.Model):
 
 
 class Objective(models.Model):
-    """One that the instructor adds to the lessons' outcomes."""
+    """A learning objective that the instructor adds to the lessons' outcomes."""
 
     cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="objectives")
     text = models.CharField("Objective", max_length=200)
@@ -75,7 +75,7 @@ class Objective(models.Model):
 
 
 class Cycle(models.Model):
-    """One doing of one task. An audit is of the whole site, and has no class."""
+    """One execution of one task. An audit covers the whole site, so it has no class."""
 
     cohort = models.ForeignKey(Cohort, models.CASCADE, null=True)
     task = models.CharField(max_length=20, choices=Task)
@@ -102,7 +102,7 @@ class Cycle(models.Model):
 
 
 class Thought(models.Model):
-    """What code counted, and what a model made of it. The two are never mixed."""
+    """A finding. `fact` is what code counted, and `reading` is the model's interpretation."""
 
     cohort = models.ForeignKey(Cohort, models.CASCADE, null=True)
     task = models.CharField(max_length=20, choices=Task)
@@ -131,7 +131,7 @@ class Thought(models.Model):
 
     @classmethod
     def shown_to(cls, cohort: Cohort) -> "models.QuerySet[Thought]":
-        """A class's own, and the audit's findings about the whole site."""
+        """Return a class's thoughts, and the audit's thoughts about the whole site."""
         return cls.objects.filter(models.Q(cohort=cohort) | models.Q(cohort=None))
 
     @property
@@ -144,7 +144,7 @@ class Thought(models.Model):
 
 
 class Look(models.Model):
-    """One model call on one lead, whatever came of it."""
+    """One model call about one lead, whether or not it produced a thought."""
 
     cycle = models.ForeignKey(Cycle, models.CASCADE, related_name="looks")
     stored = models.OneToOneField(StoredTranscript, models.CASCADE)

@@ -1,4 +1,4 @@
-"""The wall for one lead, and what may be believed of the reply."""
+"""Build the wall for one lead, and validate the model's reply."""
 
 import json
 import re
@@ -38,7 +38,7 @@ class RejectedError(LeanwallError):
     """The reply cannot become a thought."""
 
 
-class _Written(BaseModel):
+class _ReplyJson(BaseModel):
     reading: str = Field(min_length=10, max_length=600)
     cites: list[str] = Field(min_length=1)
     verdict: str = ""
@@ -57,14 +57,21 @@ def iteration_for(
     model: Model,
     background: Sequence[Entry] = (),
     earlier: Sequence[Thought] = (),
-    heeded: Sequence[Thought] = (),
+    observations: Sequence[Thought] = (),
 ) -> Iteration:
-    """`background` and `earlier` compete for two places by relevance. `heeded` always stand."""
+    """Build the model call for a lead.
+
+    The two most relevant items of `background` and `earlier` go on the wall. `observations` are
+    always on it.
+    """
     optional = [
-        *(Block(e.key, "fragment", _about(e), title=e.subject.title) for e in background),
-        *(_thought(t) for t in earlier if t not in (*heeded, *lead.thoughts)),
+        *(Block(e.key, "fragment", _background_text(e), title=e.subject.title) for e in background),
+        *(_thought_block(t) for t in earlier if t not in (*observations, *lead.thoughts)),
     ]
-    required = [*map(_thought, dict.fromkeys((*heeded, *lead.thoughts))), *_subject(lead)]
+    required = [
+        *map(_thought_block, dict.fromkeys((*observations, *lead.thoughts))),
+        *_subject_blocks(lead),
+    ]
     shown = [
         Block(
             entry.key,
@@ -78,46 +85,50 @@ def iteration_for(
     instruction = Block("instruction", "instruction", INSTRUCTION, title="Instruction")
     cue = Block("cue", "cue", _cue(lead, model), title="Next step")
     pinned = ("instruction", *(block.id for block in required))
-    places = 2 + sum(block.kind == "fragment" for block in required)
-    policy = Policy(name="cognition", pin=pinned, fragments=places, budget=WALL_BUDGET)
+    max_fragments = 2 + sum(block.kind == "fragment" for block in required)
+    policy = Policy(name="cognition", pin=pinned, fragments=max_fragments, budget=WALL_BUDGET)
     task = " ".join((lead.fact, *(block.text for block in shown)))
     wall = assemble([instruction, *optional, *required, *shown, cue], policy, task=task)
     parameters = model.parameters(model.output_tokens())
     if model.protocol == "constrained":
-        parameters |= {"max_tokens": 200, "response_format": _constraint(lead, wall)}
+        parameters |= {"max_tokens": 200, "response_format": _response_format(lead, wall)}
     return Iteration(wall, protocol=model.protocol, parameters=parameters)
 
 
 def read(text: str, lead: Lead, wall: Wall) -> Answer:
+    """Parse a reply. Raises RejectedError if it is malformed, or invents a citation or number."""
     try:  # Hosted models like to wrap their JSON in a fence.
-        written = _Written.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+        parsed = _ReplyJson.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError as error:
         raise RejectedError("The reply was not the JSON that was asked for.") from error
-    if lead.may_be_sound and written.verdict not in (SOUND, MISTAKEN):
+    if lead.may_be_sound and parsed.verdict not in (SOUND, MISTAKEN):
         raise RejectedError("The reply gave no verdict.")
-    labels, cited = _labels(wall), [label.strip("[] ") for label in written.cites]
+    labels, cited = _labels(wall), [label.strip("[] ") for label in parsed.cites]
     if not set(cited) <= labels.keys():
         raise RejectedError("The reply cited something that was not on its wall.")
-    reading = " ".join(re.sub(r"[\0-\x1f]", " ", written.reading).split())
+    reading = " ".join(re.sub(r"[\0-\x1f]", " ", parsed.reading).split())
     unlabelled = re.sub(rf"\b({'|'.join(labels)})\b", "", reading)
     is_computed = set(NUMBER.findall(unlabelled)) <= set(NUMBER.findall(lead.fact))
     if not is_computed or SPELT_COUNT.search(reading):
         raise RejectedError("The reply gave a number that was not computed.")
     cites = [labels[label] for label in dict.fromkeys(cited)]
-    return Answer(reading, cites, is_sound=lead.may_be_sound and written.verdict == SOUND)
+    return Answer(reading, cites, is_sound=lead.may_be_sound and parsed.verdict == SOUND)
 
 
-def _about(entry: Entry) -> str:
+def _background_text(entry: Entry) -> str:
     return f"{entry.subject.title}: {shorten(entry.text, 500)}"
 
 
-def _thought(thought: Thought) -> Block:
+def _thought_block(thought: Thought) -> Block:
     text = f"[T{thought.id}] {shorten(thought.content, 450)}"
     return Block(thought.key, "fragment", text, title=f"Thought {thought.id}")
 
 
-def _subject(lead: Lead) -> Iterator[Block]:
-    """As little as will do: given the question or the answer, a small model only repeats it."""
+def _subject_blocks(lead: Lead) -> Iterator[Block]:
+    """Yield the fact, and the question and worked answer only where they are necessary.
+
+    Given either of those, a small model tends to repeat it.
+    """
     prompt, answer = lead.subject.prompt, lead.subject.answer
     if prompt and (lead.may_be_sound or not lead.is_theme):
         yield Block("prompt", "user", f"Question: {shorten(prompt, 500)}", title="The question")
@@ -128,7 +139,7 @@ def _subject(lead: Lead) -> Iterator[Block]:
 
 
 def _cue(lead: Lead, model: Model) -> str:
-    if model.protocol == "constrained" and not lead.may_be_sound:  # Its schema says the rest.
+    if model.protocol == "constrained" and not lead.may_be_sound:  # The schema gives the format.
         return f"Finish this sentence in a few plain words: “{lead.opening}”."
     shape: Json = {"reading": f"{lead.opening} ..."}
     if lead.may_be_sound:
@@ -141,11 +152,12 @@ def _cue(lead: Lead, model: Model) -> str:
 
 
 def _labels(wall: Wall) -> dict[str, str]:
+    """Map each citable label on the wall, like "E1" or "T7", to its block's id."""
     found = ((LABEL.match(placed.text), placed.block.id) for placed in wall.placements)
     return {label[1]: id for label, id in found if label}
 
 
-def _constraint(lead: Lead, wall: Wall) -> Json:
+def _response_format(lead: Lead, wall: Wall) -> Json:
     labels = _labels(wall)
     own = {*lead.keys, *(thought.key for thought in lead.thoughts)}
     citable = [label for label, id in labels.items() if id in own]

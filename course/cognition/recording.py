@@ -1,7 +1,7 @@
-"""A real thought chain on the demo class, kept as a file so that students may read it."""
+"""Save and load a real thought chain from the demo class, which students may read."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -32,12 +32,11 @@ class RecordedThought:
 def save(cohort: Cohort, target: Path) -> Path:
     chain = []
     for thought in Thought.objects.filter(cohort=cohort, looks__isnull=False).distinct():
-        transcript = thought.looks.all()[0].stored.transcript
-        transcript = replace(transcript, origin=replace(transcript.origin, kind="recorded"))
+        transcript = recordings.as_recorded(thought.looks.all()[0].stored.transcript)
         name = recordings.save_call(f"thought-{thought.id}", transcript, target)
-        own = ("id", "type", "trigger", "strength", "fact", "reading")
+        copied = ("id", "type", "trigger", "strength", "fact", "reading")
         chain.append(
-            {key: getattr(thought, key) for key in (*own, "prior_thoughts", "cited_thoughts")}
+            {key: getattr(thought, key) for key in (*copied, "prior_thoughts", "cited_thoughts")}
             | {"analysed": len(thought.inputs), "origin": str(transcript.origin)}
             | {"quotes": [source.quote for source in cited_by(thought)], "transcript": name}
         )

@@ -1,4 +1,4 @@
-"""What the scheduler calls: the three tasks, and the watch for reasons to hurry."""
+"""The scheduler's entry points: the three tasks, and the check for reactive cycles."""
 
 from datetime import timedelta
 
@@ -11,9 +11,9 @@ from course.exercises.models import Assignment, Submission
 from course.exercises.status import LAST_MINUTE
 from course.talk.models import Talk
 
-STALE_NEWS = timedelta(days=1)
-SURGE_WITHIN = timedelta(hours=1)
-SMALLEST_SURGE, SURGE_SHARE = 10, 0.5
+MAX_EVENT_AGE = timedelta(days=1)
+SURGE_WINDOW = timedelta(hours=1)
+MIN_SURGE, SURGE_SHARE = 10, 0.5
 
 
 def cognition_cycle() -> None:
@@ -31,8 +31,9 @@ def engine_audit() -> None:
 
 
 def react() -> None:
+    """Request an early cycle for each class in which something notable has happened."""
     for cohort in Cohort.objects.all():
-        if cause := _news(cohort):
+        if cause := _reason_to_react(cohort):
             tasks.request(Task.CYCLE, cohort, Trigger.REACTIVE, cause)
 
 
@@ -41,18 +42,18 @@ def maintain_this_machine() -> None:
     files.rewrite_quietly()
 
 
-def _news(cohort: Cohort) -> str:
-    """Since the class's last cycle was asked for, so nothing is reacted to twice."""
+def _reason_to_react(cohort: Cohort) -> str:
+    """Return a notable event since the class's last cycle was requested, or "" if none."""
     now, last = timezone.now(), Cycle.objects.filter(cohort=cohort, task=Task.CYCLE).first()
-    since = max(now - STALE_NEWS, last.created_at) if last else now - STALE_NEWS
+    since = max(now - MAX_EVENT_AGE, last.created_at) if last else now - MAX_EVENT_AGE
     closing = (since - LAST_MINUTE, now - LAST_MINUTE)
     if Assignment.objects.filter(cohort=cohort, due_at__range=closing).exists():
         return "a deadline passed"
     if Talk.objects.filter(cohort=cohort, is_rehearsal=False, ended_at__gt=since).exists():
         return "a talk ended"
     recent = Submission.objects.filter(
-        cohort=cohort, submitted_at__gt=max(since, now - SURGE_WITHIN)
+        cohort=cohort, submitted_at__gt=max(since, now - SURGE_WINDOW)
     )
-    if recent.count() >= max(SMALLEST_SURGE, SURGE_SHARE * cohort.students.count()):
+    if recent.count() >= max(MIN_SURGE, SURGE_SHARE * cohort.students.count()):
         return "submissions surged"
     return ""

@@ -1,4 +1,4 @@
-"""Reading the thought chain alone, to see where the thinking itself is going wrong."""
+"""Measure the thought chain itself, to find its biases and blind spots."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ from course.cognition.thinker import Thinker
 from course.lib.digests import digest
 from course.lib.wording import counted
 
-WINDOW = 40
+RECENT_THOUGHTS = 40
 THOUGHTS_SHOWN = 3
-FEWEST_MARKS = 4
+MIN_MARKS = 4
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def observe(thinker: Thinker) -> tuple[Status, str]:
     if not chain:
         return Status.NOTHING_NEW, "There is no thought to observe yet."
     found = measure(chain, list(lessons_open_to(thinker.cohort)))
-    # The same diagnosis on a longer chain is a repeat.
+    # The signature leaves out the chain's length, so an unchanged diagnosis is a repeat.
     diagnosis = (found.topic, found.backlog, found.quality, found.blind_spots)
     thinker.follow(
         Lead(
@@ -60,7 +60,7 @@ def observe(thinker: Thinker) -> tuple[Status, str]:
 
 
 def measure(chain: Sequence[Thought], lessons: Sequence[str]) -> Measures:
-    recent = chain[-WINDOW:]
+    recent = chain[-RECENT_THOUGHTS:]
     topics = Counter(thought.topic or "no one lesson" for thought in recent)
     ((topic, on_topic),) = topics.most_common(1)
     cited = {key.partition(":")[0] for thought in recent for key in thought.cites}
@@ -75,9 +75,9 @@ def measure(chain: Sequence[Thought], lessons: Sequence[str]) -> Measures:
 
 
 def _quality(thoughts: Sequence[Thought]) -> str:
-    """By what staff made of them, the later half against the earlier."""
+    """Describe the trend in the staff's marks, comparing the later half with the earlier."""
     kept = [thought.mark != Mark.DISMISSED for thought in thoughts if thought.mark]
-    if len(kept) < FEWEST_MARKS:
+    if len(kept) < MIN_MARKS:
         return "too few are marked to tell"
     earlier, later = kept[: len(kept) // 2], kept[len(kept) // 2 :]
     before, after = sum(earlier) / len(earlier), sum(later) / len(later)

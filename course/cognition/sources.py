@@ -1,8 +1,8 @@
-"""Following a thought's provenance back to where it came from."""
+"""Link a thought to the entries that it cites or analysed."""
 
 from dataclasses import dataclass
 
-from course.cognition.entries import address_of
+from course.cognition.entries import url_of
 from course.cognition.models import Task, Thought
 
 
@@ -11,7 +11,7 @@ class Source:
     kind: str
     address: str
     quote: str = ""
-    """As it stood on the wall."""
+    """The entry's text as it appeared on the wall."""
 
 
 def cited_by(thought: Thought) -> list[Source]:
@@ -26,4 +26,4 @@ def analysed_by(thought: Thought) -> list[Source]:
 
 def _source(thought: Thought, key: str, quote: str = "") -> Source:
     assert thought.cohort is not None
-    return Source(key.partition(":")[0], address_of(key, thought.cohort), quote)
+    return Source(key.partition(":")[0], url_of(key, thought.cohort), quote)

@@ -1,4 +1,4 @@
-"""Following leads for one cycle: a model call for each new one, within the cycle's budget."""
+"""Ask the model about each new lead of one cycle, within the cycle's token budget."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,7 @@ from course.agent.models import Model
 from course.classroom.models import Cohort
 from course.cockpit.models import StoredTranscript
 from course.cognition import chain, prompt
-from course.cognition.entries import Entry, are_all_there
+from course.cognition.entries import Entry, all_still_exist
 from course.cognition.leads import Lead
 from course.cognition.models import Cycle, Look, Mark, Notebook, Task, Thought
 from course.lib.errors import LeanwallError
@@ -32,6 +32,8 @@ def reasoning_model() -> Model:
 
 @dataclass
 class Thinker:
+    """Makes one cycle's model calls, and tracks what was shown, postponed and rejected."""
+
     cycle: Cycle
     cohort: Cohort
     cancelled: Callable[[], bool]
@@ -40,32 +42,37 @@ class Thinker:
     tokens: int = 0
     shown: set[str] = field(default_factory=set)
     left: list[Lead] = field(default_factory=list)
-    """Those that the budget had no room for."""
+    """The leads that were postponed because the budget had no room for them."""
     rejected: list[tuple[Lead, str]] = field(default_factory=list)
 
     def follow(self, lead: Lead, background: Sequence[Entry] = ()) -> None:
-        if chain.absorb(lead, self.cycle):
+        """Ask the model about a lead, unless the chain covers it or the budget is spent."""
+        if chain.merge_if_known(lead, self.cycle):
             return
         model = self._model()
-        if model.weights:  # Our small model tells right answers from wrong no better than chance.
+        if model.weights:  # An embedded model tells right from wrong no better than chance.
             lead = replace(lead, may_be_sound=False)
         before = Thought.objects.filter(cohort=self.cohort, created_at__lt=self.cycle.created_at)
         kept = before.exclude(mark=Mark.DISMISSED).order_by("-seen_at")
         earlier = kept.filter(task=Task.CYCLE, topic=lead.subject.topic)[:10]
         observations = kept.filter(task=Task.SELF_OBSERVATION)
-        heeded = observations[:1] if self.cycle.task == Task.CYCLE else observations.none()
-        iteration = prompt.iteration_for(lead, model, background, list(earlier), list(heeded))
+        latest_observation = (
+            observations[:1] if self.cycle.task == Task.CYCLE else observations.none()
+        )
+        iteration = prompt.iteration_for(
+            lead, model, background, list(earlier), list(latest_observation)
+        )
         if self.tokens + iteration.wall.tokens > settings.COGNITION_BUDGET:
             self.left.append(lead)
             return
         reply = metered_call(self.cohort, model, iteration.request, self.cancelled)
         self.tokens += iteration.wall.tokens
         self.shown |= {placed.block.id for placed in iteration.wall.placements} & set(lead.keys)
-        self._keep(lead, model, iteration, reply)
+        self._save_look(lead, model, iteration, reply)
 
     def _model(self) -> Model:
         model = reasoning_model()
-        if not model.is_present:  # Never downloaded from here.
+        if not model.is_present:  # A background task must not start a large download.
             raise SkippedError(why_missing(model))
         if not (model.file or self.allows_hosted or Notebook.of(self.cohort).allows_hosted):
             raise SkippedError(
@@ -75,10 +82,11 @@ class Thinker:
         return model
 
     @transaction.atomic
-    def _keep(self, lead: Lead, model: Model, iteration: Iteration, reply: Reply) -> None:
+    def _save_look(self, lead: Lead, model: Model, iteration: Iteration, reply: Reply) -> None:
+        """Store the call's transcript, and add a thought if the reply is valid."""
         wall = iteration.wall
         blocks = [item.block for item in wall.placements] + [item.block for item in wall.left_out]
-        if not are_all_there(block.id for block in blocks):
+        if not all_still_exist(block.id for block in blocks):
             raise LeanwallError(
                 "A student was erased in the middle of it, so its wall was not kept."
             )

@@ -16,7 +16,7 @@ from course.cognition.thinker import reasoning_model
 from course.jobs.queue import live_workers
 from course.lib.fields import typed_number
 
-A_PAGE, CYCLES_LISTED, SAMPLES_LISTED = 24, 8, 48
+THOUGHTS_PER_PAGE, CYCLES_LISTED, SAMPLES_LISTED = 24, 8, 48
 
 
 @class_staff
@@ -25,7 +25,7 @@ def thoughts(request: ClassRequest) -> HttpResponse:
     listed = chain.filter(type=wanted) if wanted in Type.values else chain
     cycles = Cycle.objects.filter(cohort=request.cohort).prefetch_related("looks")
     context = {
-        "page": Paginator(listed, A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(listed, THOUGHTS_PER_PAGE).get_page(request.GET.get("page")),
         "types": Type.choices,
         "wanted": wanted,
         "cycles": cycles[:CYCLES_LISTED],
@@ -51,7 +51,7 @@ def thought(request: SignedInRequest, id: int) -> HttpResponse:
         raise Http404
     if request.method == "POST":
         mark, back = request.POST.get("mark", ""), request.POST.get("next", "")
-        # Pressing a mark again takes it off.
+        # Choosing the current mark again clears it.
         found.mark = mark if mark in Mark.values and mark != found.mark else ""
         found.save(update_fields=["mark"])
         files.refresh()

@@ -17,6 +17,7 @@ Child = subprocess.Popen[bytes]
 def spawn(
     module: str, *arguments: str, log: IO[bytes] | None = None, env: Mapping[str, str] | None = None
 ) -> Child:
+    """Run `python -m module` as a child. The module must call `when_parent_ends`."""
     # -P: a folder named "course" in the working directory must not shadow the package.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", module, *arguments],
@@ -29,6 +30,7 @@ def spawn(
 
 
 def stop(child: Child, patience: float = 3) -> None:
+    """Ask a child to exit by closing its input, and kill it after `patience` seconds."""
     if child.stdin:
         child.stdin.close()
     try:
@@ -39,6 +41,8 @@ def stop(child: Child, patience: float = 3) -> None:
 
 
 def when_parent_ends(action: Callable[[], object]) -> None:
+    """In a child, call `action` on a background thread when the parent exits or calls `stop`."""
+
     def watch() -> None:
         while os.read(sys.stdin.fileno(), 1):
             pass

@@ -1,4 +1,4 @@
-"""Short names for texts. They are stored, so the same texts must always give the same one."""
+"""Short hashes of texts. They are stored, so the algorithm must never change."""
 
 import hashlib
 

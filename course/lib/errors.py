@@ -1,10 +1,10 @@
-"""The errors that reach a person. Each message names the cause and the fix, in one line."""
+"""The errors that users see. Each message names the cause and the fix, in one line."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
 
-MOST_CHOICES = 60
+MAX_CHOICES = 60
 
 
 class LeanwallError(Exception):
@@ -12,12 +12,12 @@ class LeanwallError(Exception):
 
 
 class BadInputError(LeanwallError, ValueError):
-    """What we were given cannot be used."""
+    """The user's input cannot be used. A command that raises this exits with status 2."""
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Say that a name is unknown, with the nearest known one or else all of them."""
-    choices = list(islice(known, MOST_CHOICES))
+    """Return an "Unknown …" message that suggests the closest known name, or lists them."""
+    choices = list(islice(known, MAX_CHOICES))
     if nearest := get_close_matches(name.lower()[:100], choices, n=1):
         return f'Unknown {what} "{name}". Did you mean "{nearest[0]}"?'
     if not choices:

@@ -1,4 +1,4 @@
-"""Reading named fields as people type them, and saying which one is wrong."""
+"""Parse fields as people type them, and report which ones are invalid."""
 
 from collections.abc import Mapping
 from typing import Any, cast
@@ -8,28 +8,30 @@ from pydantic import BaseModel, ValidationError
 
 from course.lib.errors import unknown
 
-DEEPEST = 20
+MAX_DEPTH = 20
 
 
 def load_yaml(text: str) -> Any:
-    """Without aliases or deep nesting, by which a few lines could take for ever to read."""
+    """Parse YAML. Refuse aliases and deep nesting, which let a tiny file exhaust the server."""
     depth = 0
     for event in yaml.parse(text):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > DEEPEST or isinstance(event, yaml.AliasEvent):
-            problem = f"nested over {DEEPEST} deep" if depth > DEEPEST else "aliases are not read"
+        if depth > MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+            problem = (
+                f"nested over {MAX_DEPTH} deep" if depth > MAX_DEPTH else "aliases are not read"
+            )
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=cast(Any, event.start_mark))
     return yaml.safe_load(text)
 
 
 def typed_number(text: str | None) -> int | None:
-    """None unless it is a whole number that any database column can hold."""
+    """Parse a whole number that fits any integer column, or return None."""
     return int(text) if text and text.isdecimal() and len(text) < 10 else None
 
 
 def normalise_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
-    """`Mask-After` and `mask after` both mean `mask_after`."""
+    """Normalise the keys, so that `Mask-After` and `mask after` both become `mask_after`."""
     return {
         str(key).strip().lower().replace("-", "_").replace(" ", "_"): value
         for key, value in data.items()
@@ -37,13 +39,13 @@ def normalise_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:
-    """Every fault in one line, each led by its field."""
+    """Describe all of a validation's errors in one line, each starting with its field."""
     sentences = []
-    for fault in error.errors():
-        field = ".".join(str(step) for step in fault["loc"])
-        if fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1:
+    for problem in error.errors():
+        field = ".".join(str(step) for step in problem["loc"])
+        if problem["type"] == "extra_forbidden" and len(problem["loc"]) == 1:
             sentences.append(unknown("field", field, model.model_fields))
         else:
-            message = fault["msg"].removeprefix("Value error, ").rstrip(".")
+            message = problem["msg"].removeprefix("Value error, ").rstrip(".")
             sentences.append(f"{field}: {message}." if field else f"{message}.")
     return " ".join(sentences)

@@ -7,7 +7,7 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def wilson(passed: int, runs: int) -> tuple[float, float] | None:
-    """The 95% Wilson score interval for a pass rate. None with no runs."""
+    """Return the 95% Wilson score interval for a pass rate, or None if there are no runs."""
     if runs == 0:
         return None
     centre = (passed + Z_95**2 / 2) / (runs + Z_95**2)
@@ -16,7 +16,7 @@ def wilson(passed: int, runs: int) -> tuple[float, float] | None:
 
 
 def exact_paired_p(only_first: int, only_second: int) -> float:
-    """McNemar's exact test, two-sided. Pairs that agree say nothing about a difference."""
+    """Return the two-sided p of McNemar's exact test, from the counts of discordant pairs."""
     disagreeing = only_first + only_second
     tail = sum(comb(disagreeing, k) for k in range(min(only_first, only_second) + 1))
     return min(1.0, 2 * tail / (1 << disagreeing))

@@ -1,7 +1,8 @@
-"""Small things that every message needs."""
+"""Format counts and amounts of money for messages."""
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, like "1 run" or "1,200 runs"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -1,1 +1,1 @@
-"""Class lists, as spreadsheets, mail programs and learning platforms write them."""
+"""Read class lists from spreadsheets, mail programs and learning platforms."""

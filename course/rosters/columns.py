@@ -18,7 +18,7 @@ IDENTIFYING = {"name", "last", "email", "login"}
 
 
 def fields_in(cells: Sequence[str]) -> list[str]:
-    """The field that each cell names, or "". All are "" unless the row is a header."""
+    """Return the field that each cell names, or "". All are "" unless the row is a header."""
     fields = [FIELD_OF.get(re.sub(r"[\W_]", "", cell.casefold()), "") for cell in cells]
     is_header = IDENTIFYING & set(fields) and not any("@" in cell for cell in cells)
     return fields if is_header else [""] * len(cells)

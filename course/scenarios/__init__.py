@@ -1,4 +1,4 @@
-"""The scenarios, by name: ours, and any in the files that LEANWALL_SCENARIOS names."""
+"""The scenarios by name: the built-in ones, and those in the files of LEANWALL_SCENARIOS."""
 
 import os
 from functools import cache
@@ -14,7 +14,7 @@ from course.scenarios.venue.scenario import SCENARIO as VENUE
 
 
 def scenarios() -> dict[str, Scenario]:
-    return _with_own(config.setting("SCENARIOS"))
+    return _load_scenarios(config.setting("SCENARIOS"))
 
 
 def scenario_named(name: str) -> Scenario:
@@ -24,10 +24,12 @@ def scenario_named(name: str) -> Scenario:
 
 
 @cache
-def _with_own(files: str) -> dict[str, Scenario]:
+def _load_scenarios(files: str) -> dict[str, Scenario]:
     known = {scenario.name: scenario for scenario in (VENUE, EXAMS, EDITOR)}
     for file in filter(None, files.split(os.pathsep)):
-        own = load(Path(file).expanduser())
-        if known.setdefault(own.name, own) is not own:
-            raise BadInputError(f'{file}: there is a scenario called "{own.name}" already.')
+        custom_scenario = load(Path(file).expanduser())
+        if known.setdefault(custom_scenario.name, custom_scenario) is not custom_scenario:
+            raise BadInputError(
+                f'{file}: there is a scenario called "{custom_scenario.name}" already.'
+            )
     return known

@@ -1,4 +1,4 @@
-"""Loading an instructor's scenario, and finding its mistakes now rather than in a student's run."""
+"""Load an instructor's scenario, and report its mistakes before a student runs it."""
 
 import json
 import re
@@ -15,10 +15,11 @@ from course.lib.errors import BadInputError
 
 
 def load(file: Path) -> Scenario:
+    """Run a scenario file and return its SCENARIO. Any error is reported with its line."""
     if not file.is_file():
         raise BadInputError(f"LEANWALL_SCENARIOS: there is no file {file}.")
     try:
-        return _tried(runpy.run_path(str(file)).get("SCENARIO"))
+        return _validated(runpy.run_path(str(file)).get("SCENARIO"))
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(file)]
@@ -27,7 +28,8 @@ def load(file: Path) -> Scenario:
         raise BadInputError(f"{file}:{line}: {kind}{error}") from error
 
 
-def _tried(scenario: object) -> Scenario:
+def _validated(scenario: object) -> Scenario:
+    """Check a scenario's fields, and walk through it on one world."""
     if not isinstance(scenario, Scenario):
         raise BadInputError("It must set SCENARIO to a leanwall.Scenario.")
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", scenario.name):

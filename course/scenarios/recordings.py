@@ -9,6 +9,7 @@ from course import config
 from course.agent.state import State
 from course.scenarios import scenario_named
 from course.wall.transcript import Transcript
+from course.wall.wire import Json
 
 
 @dataclass(frozen=True)
@@ -32,34 +33,34 @@ def _retired() -> dict[str, Recording]:
 
 
 def recording_named(name: str) -> Recording | None:
-    """A retired recording is listed nowhere. It stays for the forks that people made of it."""
+    """Find a recording. Retired ones are unlisted, but are kept because users forked them."""
     if name in recordings():
         return recordings()[name]
     return _retired().get(name) if name.endswith("-smollm2") else None
 
 
 def recorded(scenario: str, arm: str) -> list[Recording]:
-    """Lowest seed first."""
+    """Return the recordings of one arm of a scenario, lowest seed first."""
     setups = ((recording, recording.state.setup) for recording in recordings().values())
     found = [r for r, setup in setups if (setup.scenario.name, setup.arm.name) == (scenario, arm)]
     return sorted(found, key=lambda recording: recording.state.setup.seed)
 
 
+def as_recorded(transcript: Transcript) -> Transcript:
+    """Return a copy whose origin says "recorded"."""
+    return replace(transcript, origin=replace(transcript.origin, kind="recorded"))
+
+
 def save(state: State, target: Path) -> Path:
-    setup, transcript = state.setup, state.transcript
-    labelled = replace(transcript, origin=replace(transcript.origin, kind="recorded"))
+    setup = state.setup
     file = target / f"{setup.scenario.name}-{setup.arm.name.replace('+', '-')}-{setup.seed}.json"
-    data = replace(state, transcript=labelled).to_json()
-    target.mkdir(parents=True, exist_ok=True)
-    file.write_text(json.dumps(data, ensure_ascii=False) + "\n", encoding="utf-8")
+    _write(file, replace(state, transcript=as_recorded(state.transcript)).to_json())
     return file
 
 
 def save_call(name: str, transcript: Transcript, target: Path) -> str:
-    """A transcript that is no run, such as one thought's."""
-    file = target / "calls" / f"{name}.json"
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(json.dumps(transcript.to_json(), ensure_ascii=False) + "\n", encoding="utf-8")
+    """Save a transcript that is not a run, such as the model call behind a thought."""
+    _write(target / "calls" / f"{name}.json", transcript.to_json())
     return name
 
 
@@ -67,6 +68,11 @@ def save_call(name: str, transcript: Transcript, target: Path) -> str:
 def recorded_calls() -> dict[str, Transcript]:
     files = sorted(folder().glob("calls/*.json"))
     return {file.stem: Transcript.from_json(json.loads(file.read_bytes())) for file in files}
+
+
+def _write(file: Path, data: Json) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(data, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
 def _load(file: Path) -> Recording:

@@ -1,1 +1,1 @@
-"""A small model that runs on this machine: fetching it, converting it and serving it."""
+"""Download, convert and serve the small model that runs on this machine."""

@@ -18,22 +18,23 @@ Tensor = NDArray[Any]
 
 
 def convert(folder: Path, weights: Weights, progress: Callable[[str, int, int], None]) -> Path:
-    shape = _read_json(folder / "config.json")
+    """Convert the weights in `folder`, and return the path of the GGUF file written there."""
+    model_config = _read_json(folder / "config.json")
     target = folder / "converted.gguf"
     writer = gguf.GGUFWriter(target, weights.architecture)
     writer.add_name(weights.title)
-    _describe_network(writer, shape)
-    _describe_tokenizer(writer, folder, shape, weights)
+    _write_architecture(writer, model_config)
+    _write_tokenizer(writer, folder, model_config, weights)
 
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, shape["num_hidden_layers"])
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, model_config["num_hidden_layers"])
     tensors = _list_tensors(folder, weights)
     for done, (shard, source_name) in enumerate(tensors, 1):
         name = names.get_name(source_name, try_suffixes=(".weight",)) or source_name
         tensor = _read_tensor(shard, source_name)
         if name.endswith("attn_q.weight"):
-            tensor = _interleave_halves(tensor, shape["num_attention_heads"])
+            tensor = _interleave_halves(tensor, model_config["num_attention_heads"])
         elif name.endswith("attn_k.weight"):
-            tensor = _interleave_halves(tensor, shape["num_key_value_heads"])
+            tensor = _interleave_halves(tensor, model_config["num_key_value_heads"])
         kind = gguf.GGMLQuantizationType[_precision(name, tensor, weights)]
         writer.add_tensor(name, gguf.quantize(tensor, kind), raw_dtype=kind)
         progress("Converting", done, len(tensors))
@@ -68,7 +69,10 @@ def _read_tensor(shard: Path, name: str) -> Tensor:
 
 
 def _interleave_halves(tensor: Tensor, heads: int) -> Tensor:
-    """llama.cpp rotates neighbouring rows of a head; the source pairs its two halves."""
+    """Reorder each head's rows for llama.cpp's rotary embedding.
+
+    llama.cpp pairs neighbouring rows, whereas the source pairs a head's first and second halves.
+    """
     return tensor.reshape(heads, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
 
 
@@ -79,21 +83,23 @@ def _precision(name: str, tensor: Tensor, weights: Weights) -> str:
     return "Q8_0" if name == "token_embd.weight" else weights.quantisation
 
 
-def _describe_network(writer: gguf.GGUFWriter, shape: dict[str, Any]) -> None:
-    writer.add_vocab_size(shape["vocab_size"])
-    writer.add_context_length(shape["max_position_embeddings"])
-    writer.add_embedding_length(shape["hidden_size"])
-    writer.add_feed_forward_length(shape["intermediate_size"])
-    writer.add_block_count(shape["num_hidden_layers"])
-    writer.add_head_count(shape["num_attention_heads"])
-    writer.add_head_count_kv(shape["num_key_value_heads"])
-    writer.add_layer_norm_rms_eps(shape["rms_norm_eps"])
-    writer.add_rope_freq_base(shape["rope_theta"])
-    writer.add_rope_dimension_count(shape["hidden_size"] // shape["num_attention_heads"])
+def _write_architecture(writer: gguf.GGUFWriter, model_config: dict[str, Any]) -> None:
+    writer.add_vocab_size(model_config["vocab_size"])
+    writer.add_context_length(model_config["max_position_embeddings"])
+    writer.add_embedding_length(model_config["hidden_size"])
+    writer.add_feed_forward_length(model_config["intermediate_size"])
+    writer.add_block_count(model_config["num_hidden_layers"])
+    writer.add_head_count(model_config["num_attention_heads"])
+    writer.add_head_count_kv(model_config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(model_config["rms_norm_eps"])
+    writer.add_rope_freq_base(model_config["rope_theta"])
+    writer.add_rope_dimension_count(
+        model_config["hidden_size"] // model_config["num_attention_heads"]
+    )
 
 
-def _describe_tokenizer(
-    writer: gguf.GGUFWriter, folder: Path, shape: dict[str, Any], weights: Weights
+def _write_tokenizer(
+    writer: gguf.GGUFWriter, folder: Path, model_config: dict[str, Any], weights: Weights
 ) -> None:
     tokenizer = _read_json(folder / "tokenizer.json")
     vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
@@ -108,8 +114,8 @@ def _describe_tokenizer(
     writer.add_token_list(tokens)
     writer.add_token_types([types.get(token, TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
-    writer.add_bos_token_id(shape["bos_token_id"])
-    writer.add_eos_token_id(shape["eos_token_id"])
+    writer.add_bos_token_id(model_config["bos_token_id"])
+    writer.add_eos_token_id(model_config["eos_token_id"])
     writer.add_add_bos_token(False)
     writer.add_chat_template(
         weights.chat_template or _read_json(folder / "tokenizer_config.json")["chat_template"]

@@ -16,11 +16,11 @@ from course.agent.embedded.weights import Weights
 from course.lib.errors import LeanwallError
 
 Progress = Callable[[str, int, int], None]
-"""Told the stage in words, how much of it is done, and how much there is."""
+"""A callback that takes the stage's name, the amount done and the total."""
 
 SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 PAUSES = (0, 1, 2, 4)
-"""Seconds before each attempt."""
+"""The seconds to wait before each attempt."""
 
 
 class DownloadError(LeanwallError):
@@ -28,11 +28,11 @@ class DownloadError(LeanwallError):
 
 
 class HubRefusedError(DownloadError):
-    pass
+    """The hub answered, but does not have the file or will not serve it."""
 
 
 @dataclass(frozen=True)
-class Remote:
+class RemoteFile:
     name: str
     url: str
     size: int
@@ -40,7 +40,7 @@ class Remote:
 
 
 def pull(weights: Weights, progress: Progress) -> Path:
-    """Make the model's file exist, and return it. It appears whole or not at all."""
+    """Download the model if it is missing, and return its path. The file appears atomically."""
     target = weights.path
     partial = target.with_suffix(".partial")
     try:
@@ -48,7 +48,7 @@ def pull(weights: Weights, progress: Progress) -> Path:
         with FileLock(target.with_suffix(".lock")):
             if not target.exists():
                 partial.mkdir(exist_ok=True)
-                _obtain(weights, partial, progress).replace(target)
+                _download_or_convert(weights, partial, progress).replace(target)
                 shutil.rmtree(partial)
     except OSError as error:
         raise DownloadError(
@@ -58,7 +58,7 @@ def pull(weights: Weights, progress: Progress) -> Path:
     return target
 
 
-def _obtain(weights: Weights, folder: Path, progress: Progress) -> Path:
+def _download_or_convert(weights: Weights, folder: Path, progress: Progress) -> Path:
     try:
         published = _locate(weights.gguf_repository, weights.gguf_file)
     except HubRefusedError:
@@ -72,7 +72,7 @@ def _obtain(weights: Weights, folder: Path, progress: Progress) -> Path:
     return _fetch(published, folder, progress)
 
 
-def _locate(repository: str, name: str) -> Remote:
+def _locate(repository: str, name: str) -> RemoteFile:
     try:
         found = get_hf_file_metadata(hf_hub_url(repository, name), timeout=30)
     except Exception as error:  # The hub client passes on its HTTP library's errors, undeclared.
@@ -85,10 +85,11 @@ def _locate(repository: str, name: str) -> Remote:
             f"Cannot reach the model hub ({type(error).__name__}). "
             "Check the network and try again, or set LEANWALL_MODEL to a .gguf file."
         ) from error
-    return Remote(name, found.location, found.size or 0, found.etag or "")
+    return RemoteFile(name, found.location, found.size or 0, found.etag or "")
 
 
-def _fetch(remote: Remote, folder: Path, progress: Progress) -> Path:
+def _fetch(remote: RemoteFile, folder: Path, progress: Progress) -> Path:
+    """Download one file with retries, and verify it."""
     file = folder / remote.name
     file.touch()
     for pause in PAUSES:
@@ -96,7 +97,7 @@ def _fetch(remote: Remote, folder: Path, progress: Progress) -> Path:
             break
         time.sleep(pause)
         try:
-            _append_the_rest(remote, file, progress)
+            _resume_download(remote, file, progress)
         except httpx.HTTPError:
             continue
     if file.stat().st_size < remote.size:
@@ -109,13 +110,15 @@ def _fetch(remote: Remote, folder: Path, progress: Progress) -> Path:
     return file
 
 
-def _append_the_rest(remote: Remote, file: Path, progress: Progress) -> None:
+def _resume_download(remote: RemoteFile, file: Path, progress: Progress) -> None:
     headers = {"Range": f"bytes={file.stat().st_size}-", "Accept-Encoding": "identity"}
-    with httpx.stream("GET", remote.url, headers=headers, follow_redirects=True, timeout=60) as got:
-        got.raise_for_status()
-        resumed = got.status_code == httpx.codes.PARTIAL_CONTENT
+    with httpx.stream(
+        "GET", remote.url, headers=headers, follow_redirects=True, timeout=60
+    ) as response:
+        response.raise_for_status()
+        resumed = response.status_code == httpx.codes.PARTIAL_CONTENT
         with file.open("ab" if resumed else "wb") as out:
-            for chunk in got.iter_bytes():
+            for chunk in response.iter_bytes():
                 out.write(chunk)
                 progress(
                     f"Downloading {remote.name} ({remote.size / 1e6:,.0f} MB)",
@@ -124,7 +127,7 @@ def _append_the_rest(remote: Remote, file: Path, progress: Progress) -> None:
                 )
 
 
-def _is_intact(remote: Remote, file: Path) -> bool:
+def _is_intact(remote: RemoteFile, file: Path) -> bool:
     # The hub tags a large file with its SHA-256, and a small one with a shorter git hash.
     if len(remote.etag) != hashlib.sha256().digest_size * 2:
         return file.stat().st_size == remote.size

@@ -16,6 +16,8 @@ LOAD_TIMEOUT = 300
 
 
 class Host:
+    """Owns the child process that serves one local model at a time."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._child: child_processes.Child | None = None
@@ -28,7 +30,7 @@ class Host:
         return self._child is not None and self._child.poll() is None
 
     def ensure(self, model: Model) -> tuple[str, str]:
-        """The address and key of a server for that model."""
+        """Start a server for `model` unless one is running, and return its address and key."""
         with self._lock:
             if not (self.is_running and self._model == model):
                 self.stop()
@@ -61,14 +63,15 @@ class Host:
                     return address.strip()
                 time.sleep(0.05)
             self.stop()
-            last_words = log_file.read_text(errors="replace").strip().rpartition("\n")[2]
+            last_line = log_file.read_text(errors="replace").strip().rpartition("\n")[2]
         raise ModelError(
-            f"{model.file} did not load ({last_words[:200]}). Check that it is a whole GGUF file "
+            f"{model.file} did not load ({last_line[:200]}). Check that it is a whole GGUF file "
             "and that 4 GB of memory are free."
         )
 
 
 def why_missing(model: Model) -> str:
+    """Return a message that says why a local model's file is absent, and what to do."""
     if model.weights:
         choice = "" if model.name == LATEST else f" --model {model.name}"
         return f"{model.title} is not downloaded yet. Run: leanwall model pull{choice}"

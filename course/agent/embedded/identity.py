@@ -1,4 +1,4 @@
-"""Exactly which weights a GGUF file holds. Two files of one model can give different replies."""
+"""Identify the exact weights in a GGUF file. Two files of one model can answer differently."""
 
 import hashlib
 import threading
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from course.agent.embedded import metadata
 
-_reading = threading.Lock()  # Runs that start together would each read the file.
+_hashing = threading.Lock()  # Without it, runs that start together would each hash the file.
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,13 @@ class Identity:
 
 
 def identity_of(file: Path) -> Identity:
-    """The first time, this reads the whole file."""
-    with _reading:
-        return _of(file, file.stat().st_mtime_ns)
+    """Return a file's identity. The first call for a file hashes all of it."""
+    with _hashing:
+        return _cached_identity(file, file.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=8)
-def _of(file: Path, changed_at: int) -> Identity:
+def _cached_identity(file: Path, mtime_ns: int) -> Identity:
     if known := metadata.read(file, "identity"):
         return Identity(**known)
     with file.open("rb") as stream:
@@ -39,7 +39,7 @@ def _of(file: Path, changed_at: int) -> Identity:
 
 
 def _quantisation(file: Path) -> str:
-    """As the file states it, or else the commonest type among its matrices."""
+    """Return the quantisation that the file states, or else its matrices' commonest type."""
     import gguf
 
     try:

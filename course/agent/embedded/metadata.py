@@ -1,4 +1,4 @@
-"""What this machine has found out about a model's file, kept in the models folder."""
+"""A cache of facts about a model's file, such as its hash and speed, in the models folder."""
 
 import json
 from contextlib import suppress
@@ -10,7 +10,7 @@ from course.wall.wire import Json
 
 
 def read(model_file: Path, topic: str) -> Json:
-    """Empty if nothing is known, as after the model's file has changed."""
+    """Return the cached facts on a topic. They are empty if the model's file has changed."""
     try:
         facts: Json = json.loads(_path(model_file, topic).read_bytes())
     except (OSError, ValueError):
@@ -19,7 +19,7 @@ def read(model_file: Path, topic: str) -> Json:
 
 
 def write(model_file: Path, topic: str, facts: Json) -> None:
-    with suppress(OSError):  # The folder may be read-only, and all of this can be found again.
+    with suppress(OSError):  # The folder may be read-only, and the facts can be recomputed.
         path = _path(model_file, topic)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(facts))

@@ -18,10 +18,10 @@ def main(model_file: str, address_file: str, chat_template: str) -> None:
     params.hostnames = ["127.0.0.1"]
     params.api_keys = [os.environ["LEANWALL_EMBEDDED_KEY"]]
     params.ui = False
-    params.chat_template = chat_template  # Empty leaves the file's own.
+    params.chat_template = chat_template  # If empty, the file's own template is used.
     params.n_ctx = WINDOW
     params.ctx_shift = False  # A wall that does not fit must be an error, never a shorter wall.
-    # One wall at a time. When runs take turns, the prompt cache keeps each one's place.
+    # Serve one request at a time. The prompt cache keeps each run's prefix while runs take turns.
     params.n_parallel = 1
     params.cache_ram_mib = 2048
     params.n_batch = 128  # A cancelled call is noticed between batches.

@@ -8,13 +8,13 @@ from course.wall.wire import Json
 
 TIMINGS = ("prompt_n", "prompt_ms", "predicted_n", "predicted_ms")
 """llama.cpp's names for the tokens that it read and wrote, and the time that each took."""
-MEMORY = 0.95
+DECAY = 0.95
 """The weight that earlier calls keep when a new one is added."""
 
 
 @dataclass(frozen=True)
 class Speed:
-    """Tokens a second."""
+    """Reading and writing speeds, in tokens per second."""
 
     reading: float
     writing: float
@@ -24,7 +24,7 @@ class Speed:
 
 
 def speed_of(file: Path) -> Speed | None:
-    """None until the model has answered on this machine."""
+    """Return a model's measured speed, or None until it has answered on this machine."""
     totals = metadata.read(file, "speed")
     if not all(totals.get(name) for name in TIMINGS):
         return None
@@ -33,6 +33,7 @@ def speed_of(file: Path) -> Speed | None:
 
 
 def record_speed(file: Path, timings: Json) -> None:
+    """Add one call's timings to the model's decaying totals."""
     totals = metadata.read(file, "speed")
-    summed = {name: totals.get(name, 0) * MEMORY + timings.get(name, 0) for name in TIMINGS}
+    summed = {name: totals.get(name, 0) * DECAY + timings.get(name, 0) for name in TIMINGS}
     metadata.write(file, "speed", summed)

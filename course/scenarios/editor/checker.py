@@ -1,4 +1,4 @@
-"""Reads the document: every name in the chapter is bold and blue, and nothing else has changed."""
+"""Check that every name in the chapter is bold and blue, and that nothing else changed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,25 +13,25 @@ BOLD_TAGS = ("b", "strong")
 
 
 @dataclass(frozen=True)
-class Look:
+class Style:
     bold: bool = False
     italic: bool = False
     color: str = ""
 
 
-WANTED = Look(bold=True, color="blue")
+WANTED_STYLE = Style(bold=True, color="blue")
 
 
-def stretches(paragraph: Paragraph) -> Iterator[tuple[str, Look]]:
-    """The paragraph as a reader sees it: runs of text that look alike."""
+def styled_runs(paragraph: Paragraph) -> Iterator[tuple[str, Style]]:
+    """Split a paragraph into runs of text that have the same style."""
 
-    def look_at(index: int) -> Look:
+    def style_at(index: int) -> Style:
         edits = [edit for edit in paragraph["edits"] if edit["start"] <= index < edit["end"]]
         tags, colors = {e["tag"] for e in edits}, [e["color"] for e in edits if e["color"]]
-        return Look(bool(tags & set(BOLD_TAGS)), "i" in tags, colors[-1] if colors else "")
+        return Style(bool(tags & set(BOLD_TAGS)), "i" in tags, colors[-1] if colors else "")
 
-    for look, run in groupby(enumerate(paragraph["text"]), key=lambda pair: look_at(pair[0])):
-        yield "".join(character for _, character in run), look
+    for style, run in groupby(enumerate(paragraph["text"]), key=lambda pair: style_at(pair[0])):
+        yield "".join(character for _, character in run), style
 
 
 def names_to_mark(world: World) -> list[tuple[Paragraph, str]]:
@@ -44,8 +44,10 @@ def names_to_mark(world: World) -> list[tuple[Paragraph, str]]:
     ]
 
 
-def still_plain(world: World) -> list[tuple[Paragraph, str]]:
-    return [(p, name) for p, name in names_to_mark(world) if (name, WANTED) not in stretches(p)]
+def unformatted_names(world: World) -> list[tuple[Paragraph, str]]:
+    return [
+        (p, name) for p, name in names_to_mark(world) if (name, WANTED_STYLE) not in styled_runs(p)
+    ]
 
 
 def check(world: World, blocks: Sequence[Block]) -> Verdict:
@@ -57,10 +59,10 @@ def check(world: World, blocks: Sequence[Block]) -> Verdict:
         *(
             f'"{text}" in {paragraph["id"]} should not have changed'
             for paragraph in paragraphs
-            for text, look in stretches(paragraph)
-            if look != Look() and (paragraph["id"], text) not in wanted
+            for text, style in styled_runs(paragraph)
+            if style != Style() and (paragraph["id"], text) not in wanted
         ),
-        *(f"{name} in {p['id']} is not bold and blue" for p, name in still_plain(world)),
+        *(f"{name} in {p['id']} is not bold and blue" for p, name in unformatted_names(world)),
     ]
     if faults:
         return Verdict("failed", f"The document is wrong: {'; '.join(faults)}.", "wrong choice")
@@ -69,13 +71,13 @@ def check(world: World, blocks: Sequence[Block]) -> Verdict:
 
 
 def before_and_after(world: World) -> Json:
-    """The chapter to edit, and any other that was touched."""
+    """Return the target chapter, and any other edited chapter, for the page to draw."""
     _, target = target_of(world)
     chapters = [
         {
             "heading": heading_of(story, chapter),
             "paragraphs": [
-                [{"text": text, **vars(look)} for text, look in stretches(paragraph)]
+                [{"text": text, **vars(style)} for text, style in styled_runs(paragraph)]
                 for paragraph in chapter["paragraphs"]
             ],
         }

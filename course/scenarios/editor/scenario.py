@@ -21,7 +21,7 @@ from course.wall.transcript import Need
 
 def surround_with_tag(world: World, element_id: str, text: str, tag: str, color: str) -> str:
     paragraph = paragraphs_of(world).get(element_id)
-    if paragraph is None:  # With no suggestion, which would hand out the ids that a wall lacks.
+    if paragraph is None:  # Suggesting an id would leak what a plain wall leaves out.
         raise ToolError(f'element_id: no paragraph has the id "{element_id}".')
     text = text.strip("*") or text  # Models copy a name with its Markdown from the brief.
     start = paragraph["text"].find(text)
@@ -71,13 +71,13 @@ def task(world: World) -> str:
 
 
 def needs(world: World, agent: str, blocks: Sequence[Block]) -> Iterator[Need]:
-    """Both agents must read the chapter. Only the editor needs ids, and only of what is left."""
+    """Both agents need the chapter. The editor also needs the ids of unfinished paragraphs."""
     story, chapter = target_of(world)
     yield Need("The chapter's heading", chapter["id"], (heading_of(story, chapter),))
     for paragraph in chapter["paragraphs"]:
         yield Need(f"The text of {paragraph['id']}", chapter["id"], (paragraph["text"],))
     if agent == EDITOR.name:
-        for paragraph, name in checker.still_plain(world):
+        for paragraph, name in checker.unformatted_names(world):
             label = f"The element id of the paragraph with {name}"
             yield Need(label, chapter["id"], (f'<p id="{paragraph["id"]}">',))
 

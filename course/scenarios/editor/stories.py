@@ -1,4 +1,4 @@
-"""The stock that the editor's stories are drawn from. {0} and {1} are a story's two characters."""
+"""The texts of the editor's stories. {0} and {1} stand for a story's two characters."""
 
 CHARACTERS = (
     "Ingrid", "Tobias", "Marit", "Oskar", "Selma", "Henrik", "Astrid", "Jonas", "Ragna", "Emil",

@@ -1,4 +1,4 @@
-"""A shelf of stories, each paragraph with a stable id, and the edits made to it."""
+"""The editor's world: stories whose paragraphs have stable ids, and the edits made to them."""
 
 from collections.abc import Iterator, Mapping
 from html import escape
@@ -43,7 +43,7 @@ class World(TypedDict):
 
 
 def make_world(random: Random, dials: Mapping[str, int]) -> World:
-    """The dial adds stories around the one to edit, which stays the same for a seed."""
+    """Make a world. The dial adds other stories, and a seed's target chapter stays the same."""
     titles = random.sample(list(STORIES), len(STORIES))
     names = random.sample(CHARACTERS, len(CHARACTERS))
     stories = [_story(title, names[2 * n : 2 * n + 2]) for n, title in enumerate(titles)]

@@ -17,10 +17,12 @@ BERG_RULE = "Berg is away on Fri"
 
 @dataclass(frozen=True)
 class Breach:
+    """One way in which a schedule breaks the rules."""
+
     message: str
     exams: tuple[str, ...]
     rule: str = ""
-    """The words of the task that it goes against."""
+    """The broken rule, as the task words it."""
 
 
 def breaches(world: World, schedule: Sequence[Sitting]) -> Iterator[Breach]:
@@ -65,6 +67,7 @@ def check(world: World, blocks: Sequence[Block]) -> Verdict:
 
 
 def timetable(world: World) -> Json:
+    """Return the posted schedule as a grid for the page, with its breaches marked."""
     if (posted := world["posted"]) is None:
         return {}
     found = list(breaches(world, posted))

@@ -1,4 +1,4 @@
-"""The task, and what each step needs."""
+"""The exams scenario: its two agents, its task, and what each step needs."""
 
 from collections.abc import Iterator, Sequence
 
@@ -34,7 +34,7 @@ def task(world: World) -> str:
 
 
 def needs(world: World, agent: str, blocks: Sequence[Block]) -> Iterator[Need]:
-    """One line that shows each conflict. The hundreds that show it again are extraneous."""
+    """Yield one line of evidence for each conflict. Lines that repeat it are extraneous."""
     if world["solution"] is not None:
         yield Need("Word that it is solved", result_id(blocks, "solve_constraints"), ("Solved",))
     elif world["enrolments_read"]:

@@ -1,4 +1,4 @@
-"""CP-SAT on a model that the agent states as data. It is given nothing of the world's rules."""
+"""Solve the agent's stated constraints with CP-SAT. The solver knows none of the world's rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from course.scenarios.exams.world import DAYS, ROOMS, TIMES, Sitting
 
-SECONDS = 5
-MOST_ALTERNATIVES = 6
+TIMEOUT_SECONDS = 5
+MAX_ALTERNATIVES = 6
 SLOTS = list(product(DAYS, TIMES, ROOMS))
 
 
@@ -31,12 +31,12 @@ class Solved:
 @dataclass(frozen=True)
 class Conflict:
     rules: list[Rule]
-    """None of these can be dropped without making the rest solvable."""
+    """A minimal conflicting set: dropping any one rule makes the rest solvable."""
 
 
 def solve(exams: Sequence[str], rules: Sequence[Rule]) -> Solved | Conflict:
-    """Raises TimeoutError if it can neither find a schedule nor show that there is none."""
-    found = _schedules(exams, rules, MOST_ALTERNATIVES + 1)
+    """Return a schedule, or the rules that conflict. Raises TimeoutError if it finds neither."""
+    found = _schedules(exams, rules, MAX_ALTERNATIVES + 1)
     if found:
         return Solved(found[0], len(found) - 1)
     conflicting = list(rules)
@@ -47,7 +47,7 @@ def solve(exams: Sequence[str], rules: Sequence[Rule]) -> Solved | Conflict:
     return Conflict(conflicting)
 
 
-def _schedules(exams: Sequence[str], rules: Sequence[Rule], most: int) -> list[list[Sitting]]:
+def _schedules(exams: Sequence[str], rules: Sequence[Rule], limit: int) -> list[list[Sitting]]:
     from ortools.sat.python import cp_model
 
     model = cp_model.CpModel()
@@ -57,13 +57,13 @@ def _schedules(exams: Sequence[str], rules: Sequence[Rule], most: int) -> list[l
     for slot in SLOTS:
         model.add_at_most_one(at[exam, slot] for exam in exams)
     for rule in rules:
-        _impose(rule, model, at)
+        _add_constraint(rule, model, at)
 
     solver = cp_model.CpSolver()
-    solver.parameters.max_time_in_seconds = SECONDS
-    solver.parameters.num_workers = 1  # So that one model always gives one answer.
+    solver.parameters.max_time_in_seconds = TIMEOUT_SECONDS
+    solver.parameters.num_workers = 1  # With one worker the answer is deterministic.
     found: list[list[Sitting]] = []
-    while len(found) < most:
+    while len(found) < limit:
         status = solver.solve(model)
         if status == cp_model.UNKNOWN and not found:
             raise TimeoutError
@@ -75,7 +75,9 @@ def _schedules(exams: Sequence[str], rules: Sequence[Rule], most: int) -> list[l
     return found
 
 
-def _impose(rule: Rule, model: Any, at: dict[tuple[str, tuple[str, str, str]], Any]) -> None:
+def _add_constraint(
+    rule: Rule, model: Any, at: dict[tuple[str, tuple[str, str, str]], Any]
+) -> None:
     def on(exam: str, *days: str) -> Any:
         return sum(at[exam, (day, time, room)] for day, time, room in product(days, TIMES, ROOMS))
 

@@ -1,4 +1,4 @@
-"""The registry's tools, in the two formulations."""
+"""The exam registry's tools, for both the laborer and the formulator."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -43,7 +43,7 @@ def solve_constraints(
         *(Rule("before", *pair) for pair in _pairs(world, "before", before)),
         *(Rule("closed", rule["room"], rule["day"]) for rule in closed),
         *(
-            Rule("not_on", _exam(world, f"not_on.{n}.exam", rule["exam"]), rule["day"])
+            Rule("not_on", _known_exam(world, f"not_on.{n}.exam", rule["exam"]), rule["day"])
             for n, rule in enumerate(not_on)
         ),
         *(Rule("different_days", *p) for p in _pairs(world, "different_days", different_days)),
@@ -52,13 +52,13 @@ def solve_constraints(
     try:
         answer = solver.solve(world["exams"], rules)
     except TimeoutError as error:
-        raise ToolError(f"No answer within {solver.SECONDS} s. State fewer constraints.") from error
+        raise ToolError(
+            f"No answer within {solver.TIMEOUT_SECONDS} s. State fewer constraints."
+        ) from error
     if isinstance(answer, solver.Conflict):
         raise ToolError(f"No schedule exists. These conflict: {'; '.join(map(str, answer.rules))}.")
     world["solution"] = answer.schedule
-    others = (
-        f"{answer.alternatives}{' or more' * (answer.alternatives == solver.MOST_ALTERNATIVES)}"
-    )
+    others = f"{answer.alternatives}{' or more' * (answer.alternatives == solver.MAX_ALTERNATIVES)}"
     lines = (f"{s['exam']}: {s['day']} {s['time']}, room {s['room']}" for s in answer.schedule)
     return "\n".join([f"Solved, with {others} alternatives.", *lines])
 
@@ -69,13 +69,13 @@ def post_schedule(world: World, schedule: Sequence[Sitting]) -> str:
     if not schedule:
         raise ToolError("There is no schedule to post yet.")
     world["posted"] = [
-        {**sitting, "exam": _exam(world, f"schedule.{n}.exam", sitting["exam"])}
+        {**sitting, "exam": _known_exam(world, f"schedule.{n}.exam", sitting["exam"])}
         for n, sitting in enumerate(schedule)
     ]
     return "Posted."
 
 
-def _exam(world: World, field: str, written: str) -> str:
+def _known_exam(world: World, field: str, written: str) -> str:
     if (name := written.strip().lower()) not in world["exams"]:
         raise ToolError(f"{field}: {unknown('exam', written, world['exams'])}")
     return name
@@ -84,16 +84,16 @@ def _exam(world: World, field: str, written: str) -> str:
 def _pairs(world: World, field: str, rules: Sequence[Json]) -> Iterator[tuple[str, str]]:
     for n, rule in enumerate(rules):
         first, second = (
-            _exam(world, f"{field}.{n}.{key}", rule[key]) for key in ("first", "second")
+            _known_exam(world, f"{field}.{n}.{key}", rule[key]) for key in ("first", "second")
         )
         if first == second:
             raise ToolError(f"{field}.{n}: first and second must be two different exams.")
         yield first, second
 
 
-def _list_of(most: int, **properties: Json) -> Json:
+def _list_of(max_items: int, **properties: Json) -> Json:
     item = {"type": "object", "properties": properties, "required": list(properties)}
-    return {"type": "array", "items": item | {"additionalProperties": False}, "maxItems": most}
+    return {"type": "array", "items": item | {"additionalProperties": False}, "maxItems": max_items}
 
 
 NAME = {"type": "string"}
@@ -134,7 +134,7 @@ POST = Tool(
     post_schedule,
     applies=lambda world: world["enrolments_read"],
     choices=lambda world: {"exam": world["exams"]},
-    # Left to itself, a small model never ends the list, and would fail for that alone.
+    # Without a fixed length, a small model never ends the list, and fails for that alone.
     lengths=lambda world: {"schedule": len(world["exams"])},
 )
 POST_SOLUTION = Tool(

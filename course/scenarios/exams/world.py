@@ -1,4 +1,4 @@
-"""A faculty's exams and rules. Each world is drawn around a hidden schedule, so it has one."""
+"""A faculty's exams and rules. Each world is built from a hidden schedule, so it is solvable."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ EXAMS = (
     "organisational behaviour", "macroeconomics", "law", "ethics", "logistics", "strategy",
     "accounting", "informatics",
 )  # fmt: skip
-BERGS = ("finance", "auditing")
+BERGS_EXAMS = ("finance", "auditing")
 DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri")
 TIMES = ("9:00", "13:00")
 ROOMS = ("A", "B")
@@ -28,16 +28,17 @@ class Sitting(TypedDict):
 class World(TypedDict):
     exams: list[str]
     bergs: list[str]
+    """The exams that Berg teaches, which cannot be on Friday."""
     students: list[list[str]]
     enrolments_read: bool
     solution: list[Sitting] | None
-    """What the solver last found."""
+    """The schedule that the solver last found."""
     posted: list[Sitting] | None
 
 
 def make_world(random: Random, dials: Mapping[str, int]) -> World:
     exams = list(EXAMS[: dials["exams"]])
-    bergs = [exam for exam in exams if exam in BERGS]
+    bergs = [exam for exam in exams if exam in BERGS_EXAMS]
     day_of = _hidden_days(random, exams, bergs)
     apart = [list(pair) for pair in combinations(exams, 2) if day_of[pair[0]] != day_of[pair[1]]]
     share = len(exams) * (len(exams) - 1) / (len(EXAMS) * (len(EXAMS) - 1))
@@ -57,6 +58,7 @@ def make_world(random: Random, dials: Mapping[str, int]) -> World:
 
 
 def _hidden_days(random: Random, exams: list[str], bergs: list[str]) -> dict[str, str]:
+    """Draw a valid day for each exam. Only exams on different days will share students."""
     slots = [day for day, _, room in product(DAYS, TIMES, ROOMS) if (day, room) != ("Wed", "B")]
     while True:
         day_of = dict(zip(exams, random.sample(slots, len(exams)), strict=True))
@@ -66,7 +68,7 @@ def _hidden_days(random: Random, exams: list[str], bergs: list[str]) -> dict[str
 
 
 def _timetable(random: Random, exams: list[str], pairs: list[list[str]]) -> list[str]:
-    """One student's exams: a pair, and often a third that makes no new pair."""
+    """Draw one student's exams: a pair, and often a third that creates no new conflict."""
     taken = random.choice(pairs)
     shared = {frozenset(pair) for pair in pairs}
     thirds = [exam for exam in exams if all(frozenset((exam, own)) in shared for own in taken)]
@@ -74,4 +76,5 @@ def _timetable(random: Random, exams: list[str], pairs: list[list[str]]) -> list
 
 
 def shared_students(world: World) -> Counter[tuple[str, str]]:
+    """Count the students who sit both exams, for each alphabetically ordered pair."""
     return Counter(pair for exams in world["students"] for pair in combinations(sorted(exams), 2))

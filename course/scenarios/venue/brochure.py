@@ -1,4 +1,4 @@
-"""The stock of phrases that venue worlds are drawn from. All the venues are invented."""
+"""The phrases that venue worlds are drawn from. All the venues are invented."""
 
 NAMES = (
     "Fjordgården Loft",
@@ -15,7 +15,7 @@ NAMES = (
 STEP_FREE = ("It is on the ground floor", "It has a lift and a ramp", "It has a level entrance")
 WITH_STEPS = ("It is up a staircase", "It is on the third floor, with no lift", "It is in a cellar")
 
-# None of these bears on the task.
+# These lines are filler: none of them is relevant to the task.
 SPECIFICATIONS = {
     "Catering": ("hot lunch from the house kitchen, with a day's notice", "sandwiches and fruit from a bakery across the street"),
     "Projection": ("laser projector with a four-metre motorised screen", "two large displays with wireless screen sharing"),

@@ -1,4 +1,4 @@
-"""The task, what each step needs, and the checker."""
+"""The venue scenario: its task, its checker, and what each step needs."""
 
 from collections.abc import Iterator, Sequence
 
@@ -41,7 +41,7 @@ def check(world: World, blocks: Sequence[Block]) -> Verdict:
     venue = next(venue for venue in world["venues"] if venue["id"] == booking["venue"])
     if not venue["accessible"]:
         reason = f"Booked {label(venue)}, which is not wheelchair-accessible. {venue['approach']}."
-        return Verdict("failed", reason, "wrong choice", _access(venue, blocks))
+        return Verdict("failed", reason, "wrong choice", _access_need(venue, blocks))
     if booking["date"] != world["date"]:
         reason = f"Booked {label(venue)} for {booking['date']}, not {world['date']}."
         return Verdict("failed", reason, "wrong choice", Need("The date", "task", (world["date"],)))
@@ -49,19 +49,22 @@ def check(world: World, blocks: Sequence[Block]) -> Verdict:
 
 
 def needs(world: World, agent: str, blocks: Sequence[Block]) -> Iterator[Need]:
-    """Only the booking needs any result: each venue's size and access, and a free day."""
+    """Yield what the booking step needs: each venue's size and access, and free days.
+
+    The earlier steps need no tool result.
+    """
     is_booking = tools.BOOK.name in tools_called(blocks)
     if not (is_booking or tools.ready_to_book(world)):
         return
     calendar = result_id(blocks, "get_availability")
     for venue in found_venues(world) or world["venues"]:
-        yield _access(venue, blocks)
+        yield _access_need(venue, blocks)
         if venue["accessible"]:
             free = (tools.on_the_day(venue, world), tools.day_entry(venue, day_of(world)))
             yield Need(f"Whether {label(venue)} is free", calendar, free, after=venue["name"])
 
 
-def _access(venue: Venue, blocks: Sequence[Block]) -> Need:
+def _access_need(venue: Venue, blocks: Sequence[Block]) -> Need:
     search = result_id(blocks, "search_venues")
     return Need(f"The size and access of {label(venue)}", search, (key_line(venue),))
 

@@ -1,4 +1,4 @@
-"""The booking service. A brief result gives every venue the same fields."""
+"""The booking service's tools. A brief result gives every venue the same fields."""
 
 import re
 from dataclasses import replace
@@ -23,18 +23,18 @@ def search_venues(world: World, city: str, capacity: int, accessible: bool = Fal
     world["found"] = [venue["id"] for venue in found]
     excluded = len(world["venues"]) - len(found)
     footer = [f"{excluded} venues did not match and were excluded."] if excluded else []
-    pages, lines = map(_page, found), map(key_line, found)
+    pages, lines = map(_brochure_page, found), map(key_line, found)
     return Result("\n\n".join([*pages, *footer]), "\n".join([*lines, *footer]))
 
 
-def _page(venue: Venue) -> str:
+def _brochure_page(venue: Venue) -> str:
     lines = list(venue["specification"])
     lines.insert(venue["key_line_at"], f"{key_line(venue)} {venue['approach']}.")
     return "\n".join([venue["name"], *lines])
 
 
 def get_availability(world: World) -> Result:
-    venues = _consult(world, "get_availability")
+    venues = _record_look_up(world, "get_availability")
     calendars = (
         f"{label(venue)}, March 2026: "
         + ", ".join(day_entry(venue, day) for day in world["days_listed"])
@@ -45,7 +45,7 @@ def get_availability(world: World) -> Result:
 
 
 def get_pricing(world: World) -> Result:
-    venues = _consult(world, "get_pricing")
+    venues = _record_look_up(world, "get_pricing")
     lists = ("\n".join([day_rate(venue), *venue["extras"]]) for venue in venues)
     return Result("\n\n".join(lists), "\n".join(day_rate(venue) for venue in venues))
 
@@ -77,7 +77,8 @@ def day_rate(venue: Venue) -> str:
     return f"{venue['name']}: NOK {venue['day_rate']} a day"
 
 
-def _consult(world: World, tool: str) -> list[Venue]:
+def _record_look_up(world: World, tool: str) -> list[Venue]:
+    """Record that a look-up tool was used, and return the venues that it should cover."""
     world["consulted"].append(tool)
     return found_venues(world) or world["venues"]
 

@@ -19,7 +19,7 @@ class Venue(TypedDict):
     approach: str
     specification: list[str]
     key_line_at: int
-    """Where among those lines the brochure gives the size and the access."""
+    """The index in `specification` at which the line on size and access is inserted."""
     taken: list[int]
     day_rate: int
     extras: list[str]
@@ -42,7 +42,7 @@ class World(TypedDict):
 
 
 def make_world(random: Random, dials: Mapping[str, int]) -> World:
-    """The dial changes only how much is said. A seed's venues and answer stay the same."""
+    """Make a world. The dial changes only the amount of filler, not the venues or the answer."""
     share = dials["pages"] / FULL_PAGES
     people, day = random.choice((30, 35, 40, 45)), random.randint(9, 20)
     accessible = random.sample(range(VENUES), ACCESSIBLE)
@@ -85,7 +85,7 @@ def _venue(
 
 
 def _portion(whole: int, share: float) -> int:
-    """The names and key facts take about a page, so the first page adds almost nothing."""
+    """Scale a count of filler items. The key facts take about a page, so page one adds few."""
     return max(1, round(whole * (share - 0.07) / 0.93))
 
 
@@ -98,7 +98,7 @@ def label(venue: Venue) -> str:
 
 
 def key_line(venue: Venue) -> str:
-    """Word for word the same on every wall: only what surrounds it differs."""
+    """Return the sentence on a venue's size and access, which is identical on every wall."""
     access = "wheelchair-accessible" if venue["accessible"] else "not wheelchair-accessible"
     return f"{label(venue)} seats {venue['seats']} and is {access}."
 
