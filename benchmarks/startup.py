@@ -1,4 +1,4 @@
-"""How soon a warm `serve` gives its first page, beside `import litellm`, and what it then holds."""
+"""The time from starting `serve` to its first page, beside `import litellm`, and its memory."""
 
 import os
 import socket
@@ -31,7 +31,7 @@ def import_litellm() -> float:
 
 
 def first_page(data: str) -> tuple[float, float]:
-    """Seconds to the cockpit, and the web process's megabytes after serving every kind of page."""
+    """Return the seconds to the first page, and the megabytes in use after serving `PAGES`."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60)
@@ -57,7 +57,7 @@ def first_page(data: str) -> tuple[float, float]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as data:
-        first_page(data)  # Makes the database, so that the rest are warm.
+        first_page(data)  # This creates the database, so that no timed start has to.
         rounds = [(import_litellm(), *first_page(data)) for _ in range(ROUNDS)]
     litellm, page, megabytes = map(median, zip(*rounds, strict=True))
     print(f"First page {page:.2f} s; import litellm {litellm:.2f} s; ratio {page / litellm:.2f}")

@@ -1,4 +1,4 @@
-"""Making a backup and putting one in place. Nothing that was there is ever just deleted."""
+"""Making and restoring backups. A restore sets the earlier data aside, and never deletes it."""
 
 import shutil
 import sqlite3
@@ -18,30 +18,32 @@ RUNNING = "Leanwall is running on this data. Stop it, then restore."
 
 
 def back_up(target: Path) -> None:
-    """Safe beside a running server: either database gives one consistent moment."""
+    """Write a consistent snapshot to `target`. It is safe to do while the server runs."""
     data = config.data_folder()
-    if not (postgres.holds_data() if _on_postgres() else (data / SQLITE).exists()):
-        raise BadInputError(f"There is no data in {_place()} to back up. Check LEANWALL_DATA.")
+    if not _holds_data():
+        raise BadInputError(
+            f"There is no data in {_data_location()} to back up. Check LEANWALL_DATA."
+        )
     if target.exists() and not archive.is_backup(target):
         raise BadInputError(f"{target} exists and is not a backup. Choose another name.")
     try:
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            snapshot, whole = Path(scratch, SQLITE), Path(scratch, "backup")
+            snapshot, packed = Path(scratch, SQLITE), Path(scratch, "backup")
             (postgres.copy_out if _on_postgres() else _copy_sqlite)(snapshot)
-            archive.pack(whole, snapshot, secret_key(), data)
-            whole.replace(target)
+            archive.pack(packed, snapshot, secret_key(), data)
+            packed.replace(target)
     except (OSError, sqlite3.Error) as error:
         why = getattr(error, "strerror", error)
         raise BadInputError(f"Cannot write {target}: {why}.") from error
 
 
 def restore(source: Path, *, force: bool) -> Path | None:
-    """Returns the folder that any earlier data was moved to."""
+    """Restore a backup, and return the folder that any earlier data was moved to."""
     data = config.data_folder()
-    holds_data = postgres.holds_data() if _on_postgres() else (data / SQLITE).exists()
+    holds_data = _holds_data()
     if holds_data and not force:
         raise BadInputError(
-            f"{_place()} already holds data. Pass --force to set it aside and restore."
+            f"{_data_location()} already holds data. Pass --force to set it aside and restore."
         )
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     if _is_running(data) or (_on_postgres() and postgres.has_other_users()):
@@ -65,7 +67,11 @@ def _on_postgres() -> bool:
     return bool(config.setting("DATABASE_URL"))
 
 
-def _place() -> str:
+def _holds_data() -> bool:
+    return postgres.holds_data() if _on_postgres() else (config.data_folder() / SQLITE).exists()
+
+
+def _data_location() -> str:
     return "The PostgreSQL database" if _on_postgres() else str(config.data_folder())
 
 

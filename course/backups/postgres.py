@@ -46,17 +46,19 @@ def copy_out(snapshot: Path) -> None:
 
 
 def copy_in(snapshot: Path) -> None:
-    """In one transaction, so that a failure leaves the database as it was."""
+    """Replace all tables with the snapshot's. If that fails, the database is left as it was."""
     with _attached(snapshot), transaction.atomic(), connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)} CASCADE")
         cursor.execute("DROP SCHEMA IF EXISTS dbos CASCADE")
-        for statement in connection.ops.sequence_reset_sql(no_style(), _copy(SNAPSHOT, "default")):
+        models = _copy(SNAPSHOT, DEFAULT_DB_ALIAS)
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
 
 
 @contextmanager
 def _attached(snapshot: Path) -> Iterator[None]:
+    """Make the snapshot available to Django as a second database."""
     own = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(snapshot)}
     connections.settings[SNAPSHOT] = connections.configure_settings({"default": own})["default"]
     try:
@@ -70,12 +72,14 @@ def _attached(snapshot: Path) -> Iterator[None]:
 
 
 def _copy(source: str, target: str) -> list[Any]:
+    """Create the source's tables in the target, copy their rows, and return their models."""
     pending_migrations(source)  # Refuses rows from a newer release.
     applied = list(MigrationRecorder(connections[source]).applied_migrations())
     executor = MigrationExecutor(connections[target])
     latest = {app: (app, name) for app, name in sorted(applied)}
     tables = executor.migrate(list(latest.values())).apps.get_models(include_auto_created=True)
-    with transaction.atomic(target):  # References are checked at its end, so order does not matter.
+    # Foreign keys are checked on commit, so the order of the tables does not matter.
+    with transaction.atomic(target):
         for table in tables:
             for field in table._meta.fields:
                 vars(field).update(auto_now=False, auto_now_add=False)
@@ -86,7 +90,7 @@ def _copy(source: str, target: str) -> list[Any]:
 
 
 def _without_nul(row: Any) -> Any:
-    """SQLite keeps this character in text, and PostgreSQL refuses it. In JSON it is escaped."""
+    """Replace NUL in text columns, which SQLite allows and PostgreSQL refuses."""
     for name, value in vars(row).items():
         if isinstance(value, str) and "\0" in value:
             setattr(row, name, value.replace("\0", "\ufffd"))

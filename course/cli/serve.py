@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> int:
     from course.site.startup import open_database
     from course.web import server
 
-    # A missing folder or a broken scenario is better said now than found on a page.
+    # These raise on a missing folder or a broken scenario, before any page can show it.
     lesson_files(config.lessons_folder())
     scenarios()
     listener = server.listen(arguments.host, arguments.port)
@@ -32,14 +32,14 @@ def run(arguments: Namespace) -> int:
     address = server.publish_address(listener)
     print(f"Leanwall is at {address}/ (Ctrl-C stops it)", flush=True)
     if server.is_exposed(listener) and address.startswith("http:"):
-        _tell_of_the_room()
+        _announce_network_access()
     _offer_sign_in(address, open_browser=not arguments.no_browser)
     with nullcontext() if arguments.no_worker else server.supervised_worker():
         server.serve(listener)
     return 0
 
 
-def _tell_of_the_room() -> None:
+def _announce_network_access() -> None:
     from course.classroom.addresses import network_addresses
 
     places = " or ".join(network_addresses())
@@ -60,7 +60,7 @@ def _offer_sign_in(address: str, open_browser: bool) -> None:
 
 
 def _has_desktop() -> bool:
-    """Without one, `webbrowser` would start a text browser in this terminal and spend the link."""
+    """Without a desktop, `webbrowser` starts a text browser here, which uses up the link."""
     return sys.platform != "linux" or bool(
         {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ)
     )

@@ -25,13 +25,13 @@ def json_download(filename: str, document: object) -> HttpResponse:
 def csv_download(
     filename: str, rows: Iterable[Iterable[object]], *, for_excel: bool = True
 ) -> HttpResponse:
-    """Excel needs a byte-order mark to read accents. Other programs can trip on one."""
+    """`for_excel` adds a byte-order mark, which Excel needs and some other programs misread."""
     response = text_download(filename, "\ufeff" if for_excel else "", "text/csv")
-    csv.writer(response).writerows(map(_as_text, row) for row in rows)
+    csv.writer(response).writerows(map(_escape_formula, row) for row in rows)
     return response
 
 
-def _as_text(cell: object) -> object:
-    """A spreadsheet runs any cell that looks like a formula."""
+def _escape_formula(cell: object) -> object:
+    """Quote a cell that looks like a formula, because a spreadsheet would run it."""
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell

@@ -45,13 +45,13 @@ class FileOrTextForm(forms.Form):
     text = TextField()
 
     def content(self, largest: int) -> bytes:
-        """At most one byte over the limit, so that a reader can tell that it was passed."""
+        """Return the text, or the file cut one byte past `largest` so that an excess shows."""
         given = cleaned(self)
         return bytes(given["file"].read(largest + 1) if given["file"] else given["text"].encode())
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
-    """The values of a form that has no way to be wrong."""
+    """Return the cleaned data of a form whose fields accept any input."""
     assert form.is_valid(), form.errors
     return form.cleaned_data
 

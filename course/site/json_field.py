@@ -8,24 +8,23 @@ from django.db import models
 
 from course.lib.textfiles import whole_characters_in
 
-LONE_HALF = re.compile(r"\\ud(?:[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\ud)[c-f])")
+LONE_SURROGATE = re.compile(r"\\ud(?:[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\ud)[c-f])")
 
-if TYPE_CHECKING:  # It is generic only in its stubs.
+if TYPE_CHECKING:  # TextField is generic only in its type stubs.
     _Text = models.TextField[Any, Any]
 else:
     _Text = models.TextField
 
 
 class ExactJSONField(_Text):
-    """PostgreSQL's jsonb reorders keys and refuses NUL; models and learners produce both."""
+    """JSON stored as text, because PostgreSQL's jsonb reorders keys and refuses NUL."""
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
         if value is None:
             return None
         # Half of an emoji, stored by an earlier release, would break every page that shows it.
-        return (
-            whole_characters_in(json.loads(value)) if LONE_HALF.search(value) else json.loads(value)
-        )
+        data = json.loads(value)
+        return whole_characters_in(data) if LONE_SURROGATE.search(value) else data
 
     def to_python(self, value: Any) -> Any:
         return json.loads(value) if isinstance(value, str) else value

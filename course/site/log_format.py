@@ -10,7 +10,7 @@ from course.agent.faults import redact
 
 
 class RedactingFormatter(logging.Formatter):
-    """An exception's message can quote an answer, and an address can hold a sign-in token."""
+    """Omits exception messages and URLs, which can hold a student's answer or a sign-in token."""
 
     def format(self, record: logging.LogRecord) -> str:
         message = record.getMessage()
@@ -21,10 +21,10 @@ class RedactingFormatter(logging.Formatter):
             )
         lines = [f"{self.formatTime(record)} {record.levelname} {redact(message)}"]
         if record.exc_info and (error := record.exc_info[1]):
-            lines += self._of(error)
+            lines += self._describe(error)
         return "\n".join(lines)
 
-    def _of(self, error: BaseException) -> list[str]:
+    def _describe(self, error: BaseException) -> list[str]:
         if is_outage(error):
             return [cause_of(error)]
         stack = traceback.extract_tb(error.__traceback__)
@@ -34,14 +34,14 @@ class RedactingFormatter(logging.Formatter):
 
 
 def is_outage(error: BaseException | None) -> bool:
-    """The database is away or full, which is no bug and will pass."""
+    """Whether the error comes from a database that is unreachable or full, and not from a bug."""
     while error is not None and not isinstance(error, OperationalError | InterfaceError):
         error = error.__cause__ or error.__context__
     return error is not None
 
 
 def cause_of(error: BaseException) -> str:
-    """A driver's first line names the fault. Later ones quote the query and its values."""
+    """Name a database fault without its query or values. Any other error gives only its type."""
     first = str(error).strip().partition("\n")[0]
     is_safe = isinstance(error, Error) or type(error).__name__ == "OperationalError"
     return first if is_safe else type(error).__name__

@@ -21,19 +21,19 @@ def start_django() -> None:
 
 
 def open_database() -> None:
+    """Start Django and apply any pending migrations, one process at a time."""
     start_django()
     try:
         with FileLock(data_file("migrate.lock")), connection.cursor() as cursor:
             if connection.vendor == "sqlite":
                 cursor.execute("PRAGMA journal_mode=WAL")
                 cursor.fetchall()
-            else:  # Held until the connection closes, against other machines.
+            else:  # This keeps other machines from migrating until the connection closes.
                 cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
             if pending_migrations():
                 call_command("migrate", verbosity=0, skip_checks=True)
-                if (
-                    connection.vendor == "sqlite"
-                ):  # An earlier release left deleted words in the file.
+                if connection.vendor == "sqlite":
+                    # Earlier releases left deleted text in the file's free pages.
                     cursor.execute("VACUUM")
     except DatabaseError as error:
         raise unusable(error) from error
@@ -42,6 +42,7 @@ def open_database() -> None:
 
 
 def pending_migrations(database: str = "default") -> int:
+    """Count the migrations not yet applied. Data from a newer release is refused."""
     executor = MigrationExecutor(connections[database])
     known = executor.loader.disk_migrations
     if newer := set(executor.loader.applied_migrations) - set(known):
@@ -53,5 +54,6 @@ def pending_migrations(database: str = "default") -> int:
 
 
 def unusable(error: Error) -> LeanwallError:
+    """The error to show for a database that cannot be opened, with the variable to check."""
     variable = "LEANWALL_DATA" if connection.vendor == "sqlite" else "LEANWALL_DATABASE_URL"
     return LeanwallError(f"Cannot open the database: {cause_of(error)}. Check {variable}.")

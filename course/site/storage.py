@@ -27,7 +27,7 @@ def data_file(name: str) -> Path:
 
 
 def free_lock(kind: str) -> tuple[int, FileLock]:
-    """Take the first lock of this kind that no process holds. Any that is held stops a restore."""
+    """Acquire the first free numbered lock of this kind. A restore is refused while one is held."""
     for number in count():
         lock = FileLock(data_file(f"{kind}-{number}.lock"))
         with suppress(Timeout):
@@ -64,10 +64,11 @@ def database() -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": os.fspath(data_file(SQLITE)),
         "CONN_MAX_AGE": None,
-        # A transaction that starts as a reader fails at once, not after the time-out, on writing.
         "OPTIONS": {
+            # A deferred transaction that later writes fails at once if the database is busy.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
+            # Deleted rows are overwritten, so an erased person's text does not stay in the file.
             "init_command": "PRAGMA secure_delete=ON",
         },
     }
