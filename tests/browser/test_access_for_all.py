@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 
@@ -42,7 +43,7 @@ WCAG_AA = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
 }
-RUN_AXE = "options => axe.run(options).then(({violations}) => ({violations}))"
+RUN_AXE = (Path(__file__).parents[1] / "support/run_axe.js").read_text()
 # Scripts see a new size in the next frame, and colours can be in the middle of a transition.
 SETTLE = """async () => {
     await new Promise(requestAnimationFrame);

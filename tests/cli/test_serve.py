@@ -22,9 +22,9 @@ def is_alive(pid):
     return state.stdout.strip()[:1] not in ("", "Z")
 
 
-def test_a_killed_worker_is_replaced_and_repeats_no_answered_call(tmp_path, provider):
+def test_a_killed_workers_replacement_repeats_no_answered_call(tmp_path, provider):
     stall_after_two(provider)
-    with Site(tmp_path, command=LEANWALL) as site:
+    with Site(tmp_path) as site:
         client = site.client()
         client.post("/labs/venue-pair/start/", data=PAIR)
         wait_until(lambda: len(provider.received) == 4, 60)
@@ -37,9 +37,11 @@ def test_a_killed_worker_is_replaced_and_repeats_no_answered_call(tmp_path, prov
     assert len(provider.received) == 8 + 2  # The two that were in flight are asked again.
 
 
-def test_ctrl_c_ends_open_streams_and_leaves_no_child(tmp_path, provider):
+def test_serve_replaces_a_killed_worker_and_ctrl_c_ends_it_and_open_streams(tmp_path, provider):
     provider.open.clear()
     with Site(tmp_path, command=LEANWALL) as site:
+        (first_worker,) = wait_until(site.children)
+        os.kill(first_worker, signal.SIGKILL)
         client = site.client()
         page = client.post("/labs/venue-pair/start/", data=PAIR).text
         ticket = re.search(r'data-ticket="([^"]+)"', page)[1]

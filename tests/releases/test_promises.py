@@ -15,7 +15,7 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: f
 
 
 def holds(now, then):
-    """Later releases may add keys."""
+    """Whether `now` equals `then`, apart from keys that a later release added."""
     if isinstance(then, dict):
         return all(key in now and holds(now[key], value) for key, value in then.items())
     if isinstance(then, list):

@@ -137,7 +137,7 @@ def test_half_an_emoji_in_a_tool_call_breaks_no_page(room, provider, arguments):
     assert "Failed" in room.student.get("/lessons/all/").text
 
 
-def test_nor_does_one_that_is_already_stored(room):
+def test_half_an_emoji_that_is_already_stored_breaks_no_page(room):
     address = room.student.post("/lab/import/", {"text": log_of("HALF 🙂", "Done")}).url
     stored = json.dumps(StoredTranscript.objects.get().data).replace("HALF", "\\udc00 \\ud83d")
     StoredTranscript.objects.update(data=json.loads(stored))
