@@ -107,8 +107,8 @@ class Policy(BaseModel):
         """Read a YAML or JSON policy. Without a `name` field, it is named after the file."""
         file = Path(path)
         try:
-            # YAML forbids tabs, which JSON and editors allow.
-            data = load_yaml(read_text(file).expandtabs(2))
+            # Editors insert tabs, and web pages non-breaking spaces. YAML accepts neither as space.
+            data = load_yaml(read_text(file).expandtabs(2).replace("\xa0", " "))
             named = {"name": file.stem[:60]} | data if isinstance(data, dict) else data
             return cls.from_json(named)
         except yaml.YAMLError as error:

@@ -36,3 +36,8 @@ def test_an_invalid_policy_names_the_field(tmp_path, content, message):
     (file := tmp_path / "tidy.yaml").write_text(content)
     with pytest.raises(ValueError, match=message):
         Policy.load(file)
+
+
+def test_a_policy_pasted_with_non_breaking_spaces_is_read(tmp_path):
+    (file := tmp_path / "p.yaml").write_text("results:\xa0brief\nbudget: 900\n", encoding="utf-8")
+    assert Policy.load(file) == Policy(name="p", results="brief", budget=900)
