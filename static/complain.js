@@ -1,4 +1,4 @@
-// The one notice for something that failed without leaving the page. An empty text clears it.
+// Show the error of a background request in the page's one error notice. An empty text hides the notice.
 
 export function complain(text) {
   const notice = document.getElementById("offline");

@@ -5,14 +5,13 @@ import { forgetDrafts, hasUnsavedDrafts } from "./exercises/kept.js";
 import "./live/live.js";
 import { csrfToken } from "./post.js";
 
-
 document.addEventListener("htmx:sendError", () => complain("The server cannot be reached. Nothing is lost: try again."));
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   complain(isExplained ? xhr.responseText : `The server refused that (${xhr.status}). Reload the page and try again.`);
 });
-// By the person's next move, not by a refresh in the background, which could beat their reading it.
-for (const sign of ["pointerdown", "keydown", "reconnected"]) window.addEventListener(sign, () => complain(""), true);
+// The error stays until the user acts or the stream reconnects. A background refresh could clear it unread.
+for (const type of ["pointerdown", "keydown", "reconnected"]) window.addEventListener(type, () => complain(""), true);
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
@@ -25,22 +24,26 @@ document.addEventListener("submit", (event) => {
   form.elements.csrfmiddlewaretoken.value = csrfToken();
 });
 
-// A new class most likely meets where its instructor is.
+// Offer the browser's own time zone for a new class.
 const zones = document.querySelector("[data-local-zone] [name=time_zone]");
 const zoneHere = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones?.value === "UTC" && [...zones.options].some(({ value }) => value === zoneHere)) zones.value = zoneHere;
 
-// Said before the upload, because a browser hides a refusal that arrives in the middle of one.
+// Check a file's size before it is sent, because a browser hides a refusal that arrives during an upload.
 document.addEventListener("change", ({ target }) => {
-  const most = target.dataset.mostMegabytes;
-  if (most) target.setCustomValidity(target.files[0]?.size > most * 1e6 ? `This file is over the limit of ${most} MB.` : "");
+  const limit = target.dataset.maxMegabytes;
+  if (!limit) return;
+  const isTooLarge = target.files[0]?.size > limit * 1e6;
+  target.setCustomValidity(isTooLarge ? `This file is over the limit of ${limit} MB.` : "");
 });
 
+// Show a slider's value in its label.
 document.addEventListener("input", ({ target }) => {
   const output = target.type === "range" && target.labels[0]?.querySelector("output");
   if (output) output.value = target.value;
 });
 
+// A link with data-key has that key as its shortcut.
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, textarea, select, pre")) return;
   document.querySelector(`a[href][data-key="${CSS.escape(event.key)}" i]`)?.click();
@@ -53,7 +56,7 @@ document.addEventListener("toggle", async ({ target }) => {
   if (response?.ok) link.replaceWith(await response.text());
 }, true);
 
-// A wait counts up from what the server said, so a wrong clock here does not matter.
+// Timers count up from the seconds that the server sent, so a wrong clock on this device does not matter.
 function tick() {
   for (const clock of document.querySelectorAll("[data-since]")) {
     clock.began ??= Date.now() - clock.dataset.since * 1000;

@@ -1,4 +1,4 @@
-"""Everything the cockpit shows of one transcript, at one iteration."""
+"""Everything the wall cockpit shows of one transcript, at one iteration."""
 
 import json
 from dataclasses import dataclass, replace
@@ -12,9 +12,9 @@ from course.wall.transcript import Iteration, Transcript
 from course.wall.turns import Turn, turn_of
 
 CHART_WIDTH, CHART_HEIGHT = 400, 96
-MOST_BARS = 100
-LONGEST_INLINE, MOST_INLINE = 20_000, 150_000
-"""Characters of one block, and of them all, that a page holds. The rest are fetched when opened."""
+MAX_BARS = 100
+# A page holds this many characters of one block, and of all blocks. The rest is fetched on demand.
+MAX_BLOCK_CHARS, MAX_PAGE_CHARS = 20_000, 150_000
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,14 @@ class Bar:
     @property
     def middle(self) -> float:
         return self.x + self.width / 2
+
+    @property
+    def fits_tokens(self) -> bool:
+        return self.width > 24
+
+    @property
+    def fits_number(self) -> bool:
+        return self.width > 12
 
     @property
     def new_height(self) -> float:
@@ -51,7 +59,7 @@ class Instruments:
 
     @classmethod
     def at(cls, transcript: Transcript, asked: str | None) -> "Instruments":
-        """Opens on the first iteration of a script, and the deciding one of a run."""
+        """Open at the iteration asked for, or else a finished run's last or a script's first."""
         last = len(transcript.iterations)
         default = last if transcript.verdict else 1
         number = typed_number(asked)
@@ -60,6 +68,26 @@ class Instruments:
     @property
     def iteration(self) -> Iteration:
         return self.transcript.iterations[self.number - 1]
+
+    @property
+    def earlier(self) -> int | None:
+        return self.number - 1 if self.number > 1 else None
+
+    @property
+    def later(self) -> int | None:
+        return self.number + 1 if self.number < len(self.transcript.iterations) else None
+
+    @property
+    def token_counts(self) -> str:
+        """The wall's size as counted here, followed by any counts that the provider reported."""
+        reply, counts = self.iteration.reply, f"{self.measure.tokens:,} tokens"
+        if reply and reply.prompt_tokens:
+            counts += f" counted, {reply.prompt_tokens:,} reported by the model"
+        if reply and reply.cached_tokens:
+            counts += f", {reply.cached_tokens:,} of them from its cache"
+        if reply and reply.cache_write_tokens:
+            counts += f", {reply.cache_write_tokens:,} written to its cache"
+        return counts
 
     @cached_property
     def measure(self) -> meter.Measure:
@@ -89,12 +117,12 @@ class Instruments:
     @cached_property
     def blocks(self) -> list[tuple[meter.MeteredBlock, bool]]:
         """Each block on the wall, and whether its text is left out of the page."""
-        room, found = MOST_INLINE, []
+        room, blocks = MAX_PAGE_CHARS, []
         for block in self.measure.blocks:
-            is_folded = self.can_fetch and len(block.placement.text) > min(room, LONGEST_INLINE)
+            is_folded = self.can_fetch and len(block.placement.text) > min(room, MAX_BLOCK_CHARS)
             room -= 0 if is_folded else len(block.placement.text)
-            found.append((block, is_folded))
-        return found
+            blocks.append((block, is_folded))
+        return blocks
 
     @property
     def is_request_folded(self) -> bool:
@@ -123,9 +151,9 @@ class Instruments:
 
     @cached_property
     def bars(self) -> list[Bar]:
-        """One an iteration; of a long log, an even sample and the one in view."""
+        """A bar for each iteration. A long log gets an even sample, plus the iteration in view."""
         iterations = self.transcript.iterations
-        stride = -(-len(iterations) // MOST_BARS)
+        stride = -(-len(iterations) // MAX_BARS)
         shown = sorted({*range(0, len(iterations), stride), self.number - 1})
         pitch = min(CHART_WIDTH / len(shown), 80)
         height_of_a_token = (CHART_HEIGHT - 14) / max(self._largest, 1)
@@ -144,10 +172,10 @@ class Instruments:
 
     def _turn(self, block: Block) -> Turn:
         turn = turn_of(block)
-        if not self.can_fetch or len(turn.text) <= LONGEST_INLINE:
+        if not self.can_fetch or len(turn.text) <= MAX_BLOCK_CHARS:
             return turn
-        more = f"… [{len(turn.text) - LONGEST_INLINE:,} more characters are in the export]"
-        return replace(turn, text=turn.text[:LONGEST_INLINE] + more)
+        more = f"… [{len(turn.text) - MAX_BLOCK_CHARS:,} more characters are in the export]"
+        return replace(turn, text=turn.text[:MAX_BLOCK_CHARS] + more)
 
     @cached_property
     def _largest(self) -> int:

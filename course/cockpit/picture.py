@@ -1,4 +1,4 @@
-"""The wall drawn as a wall: courses of bricks, with area in proportion to tokens."""
+"""The picture of a wall: rows ("courses") of bricks, with area in proportion to tokens."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,11 +8,11 @@ from course.wall.blocks import Wall
 from course.wall.meter import Measure
 
 WIDTH = 400
-COURSE = 17
+COURSE_HEIGHT = 17
 COURSES = 14
-MORTAR = 1.4
+BLOCK_GAP = 1.4
 LETTER_WIDTH = 5.4
-THINNEST = 1.5
+MIN_BRICK_WIDTH = 0.75
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,26 @@ class Picture:
     measure: Measure
 
     @property
+    def description(self) -> str:
+        """The picture's text alternative."""
+        measure, size = self.measure, f"A wall of {self.measure.tokens:,} tokens"
+        if not measure.labelled:
+            return size
+        return f"{size}: {measure.needed:,} needed, {measure.extraneous:,} extraneous"
+
+    @property
     def sections(self) -> dict[str, int]:
         wall = Wall(tuple(block.placement for block in self.measure.blocks))
         return {name: tokens for name, tokens in wall.tokens_by_section.items() if tokens}
 
 
 def extent(measure: Measure) -> int:
+    """The tokens that a picture must have room for: the wall's own, and the missing ones."""
     return measure.tokens + sum(missing.tokens for missing in measure.missing)
 
 
 def draw(measure: Measure, scale: int, *, full_height: bool = False) -> Picture:
-    """Pictures drawn to the same `scale`, the largest extent among them, can be compared."""
+    """Lay out the bricks. To compare pictures, give each their largest extent as `scale`."""
     per_course = max(10, ceil(max(scale, extent(measure)) / COURSES / 10) * 10)
     bricks: list[Brick] = []
     laid = 0
@@ -54,11 +63,11 @@ def draw(measure: Measure, scale: int, *, full_height: bool = False) -> Picture:
         for load, tokens in stretches:
             for course, start, length in _across_courses(laid, tokens, per_course):
                 x, width = start / per_course * WIDTH, length / per_course * WIDTH
-                own.append(Brick(x, course * COURSE, width, load, index, title))
+                own.append(Brick(x, course * COURSE_HEIGHT, width, load, index, title))
             laid += tokens
-        bricks += _finished(own, name)
+        bricks += _with_gap_and_label(own, name)
     courses = ceil(max(scale if full_height else 0, laid) / per_course)
-    return Picture(bricks, max(courses, 1) * COURSE, per_course, measure)
+    return Picture(bricks, max(courses, 1) * COURSE_HEIGHT, per_course, measure)
 
 
 def _stretches(measure: Measure) -> Iterator[tuple[str, list[tuple[str, int]]]]:
@@ -76,10 +85,10 @@ def _across_courses(start: int, tokens: int, per_course: int) -> Iterator[tuple[
         start, tokens = start + length, tokens - length
 
 
-def _finished(bricks: list[Brick], name: str) -> list[Brick]:
-    """Mortar after a block's last brick, and its name on the first one wide enough."""
+def _with_gap_and_label(bricks: list[Brick], name: str) -> list[Brick]:
+    """Leave a gap after a block's last brick, and label the first brick that its name fits on."""
     if bricks:
-        bricks[-1] = replace(bricks[-1], width=max(bricks[-1].width - MORTAR, THINNEST / 2))
+        bricks[-1] = replace(bricks[-1], width=max(bricks[-1].width - BLOCK_GAP, MIN_BRICK_WIDTH))
     name = name.partition("(")[0]
     for index, brick in enumerate(bricks):
         if brick.width > len(name) * LETTER_WIDTH + 8:

@@ -11,9 +11,10 @@ from course.cockpit.comparison import Side, compare
 from course.cockpit.picture import Picture
 from course.cognition.models import Thought, Type
 from course.exercises.models import Submission
-from course.exercises.student_status import own_statuses
+from course.home.staff_agenda import class_agendas
+from course.home.student_agenda import agenda_of
 from course.jobs.queue import live_workers, unfinished_jobs
-from course.markup.lesson import Exercise, Lab, Lesson
+from course.markup.lesson import Lab, Lesson
 from course.reading.progress import by_outcome, progress_of
 from course.talk.models import Talk
 
@@ -22,34 +23,38 @@ RECENT_THOUGHTS = 4
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    user, lessons = learner(request), open_lessons(request)
-    start = _starting_lesson(request)
-    own = own_statuses(user, user.cohort) if user and user.cohort else {}
-    exercises = (
-        (lesson, own.get(e.id)) for lesson in lessons.values() for e in lesson.all(Exercise)
-    )
-    due = [(s.due_at, lesson, s) for lesson, s in exercises if s and s.due_at]
-    for *_, status in due:
-        if status.shows_grade:
-            status.note_view()
-    outside_classes = Submission.objects.filter(cohort=None).values("owner", "exercise_id")
-    progress = progress_of(user, lessons.values())
-    context = {
+    """The Cockpit. It opens with a visitor's welcome, a student's agenda, or staff's classes."""
+    user, start = learner(request), _starting_lesson(request)
+    progress = progress_of(user, open_lessons(request).values())
+    context: dict[str, object] = {
         "progress": progress,
         "outcomes": by_outcome(progress),
         "start": start,
-        "picture": start and _opening_wall(start),
         "problems": course().problems,
-        **(_talks_for(user) if user else {}),
-        "thoughts": _recent_thoughts(user) if user and user.teaches else (),
-        "due": sorted(due, key=lambda item: item[0]),
-        "submitted": outside_classes.order_by().distinct().count,
     }
+    if user is None:
+        context["picture"] = start and _opening_wall(start)
+        return render(request, "home/home.html", context)
+    context |= _talks_for(user)
+    if user.teaches:
+        context |= _staff_context(user)
+    # An owner with no class may be learning alone on their own laptop.
+    if user.cohort or not user.taught:
+        context["agenda"] = agenda_of(user, progress)
     return render(request, "home/home.html", context)
 
 
+def _staff_context(user: User) -> dict[str, object]:
+    outside_classes = Submission.objects.filter(cohort=None).values("owner", "exercise_id")
+    return {
+        "class_agendas": class_agendas(user),
+        "thoughts": _recent_thoughts(user),
+        "submitted": outside_classes.order_by().distinct().count,
+    }
+
+
 def _talks_for(user: User) -> dict[str, object]:
-    """Those under way in their classes, and the latest that they gave or followed."""
+    """The talks under way in this person's classes, and the latest that they gave or followed."""
     classes = [place.cohort for place in user.places]
     live = Talk.under_way().filter(Q(cohort__in=classes, is_rehearsal=False) | Q(presenter=user))
     own = Q(attendances__user=user) | Q(presenter=user) | Q(cohort__in=user.taught)
@@ -97,7 +102,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """A form from before a sign-in or sign-out. What was written in it is handed back."""
+    """Refuse a form that failed the CSRF check, and show any answers in it so none is lost."""
     prose = (
         value
         for name, values in request.POST.lists()

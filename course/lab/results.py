@@ -7,6 +7,7 @@ from course.agent.tally import ArmTally, Tally, tally
 from course.lab.models import Run
 
 LEFT, RIGHT, TOP, BOTTOM = 40, 470, 10, 190
+LABEL_WIDTH = 90
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,27 @@ class Level:
 
 
 @dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    anchor: str
+
+
+@dataclass(frozen=True)
 class Point:
     arm: ArmTally
     x: float
     y: float
     low: float
     high: float
+
+    @property
+    def label(self) -> Label:
+        """Where to write the arm's name beside this point, so that it stays inside the chart."""
+        y = self.y + 14 if self.y < (TOP + BOTTOM) / 2 else self.y - 7
+        if self.x > RIGHT - LABEL_WIDTH:
+            return Label(self.x - 6, y, "end")
+        return Label(self.x + 6, y, "start")
 
 
 @dataclass(frozen=True)
@@ -48,6 +64,7 @@ def sweep_of(levels: list[Level]) -> Sweep | None:
     arms = [arm for level in levels for arm in level.tally.arms if arm.judged]
     if len(levels) < 2 or not arms:
         return None
+    # The axis has four steps, and ends at the next thousand tokens.
     step = 250 * -(-max(arm.mean_largest_wall or 1 for arm in arms) // 1000)
 
     def x(tokens: int) -> float:

@@ -2,6 +2,27 @@ import re
 
 from playwright.sync_api import expect
 
+WALL_COCKPITS = (
+    "/lessons/two-loads/cockpit/?iteration=4",
+    "/transcripts/venue-crowded-1000/",
+    "/transcripts/exams-crowded-1000/",
+    "/transcripts/editor-frozen-plain-1000/",
+)
+
+
+def test_the_wall_the_decision_and_the_stepper_are_on_a_laptops_first_screen(new_page):
+    page = new_page(1280, 720)
+    parts = {
+        "wall": page.get_by_label("The wall", exact=True).get_by_role("img"),
+        "decision": page.get_by_label("The decision"),
+        "stepper": page.get_by_role("navigation", name="Iterations"),
+    }
+    for address in WALL_COCKPITS:
+        page.goto(address)
+        for name, part in parts.items():
+            box = part.bounding_box()
+            assert box["y"] + box["height"] <= 720, (address, name)
+
 
 def test_the_wall_changes_as_a_policy_is_built_and_then_it_runs(new_page, sign_up, provider):
     sign_up(page := new_page())
@@ -14,6 +35,11 @@ def test_the_wall_changes_as_a_policy_is_built_and_then_it_runs(new_page, sign_u
     expect(wall).to_contain_text("8 missing")
     page.get_by_label("Mask results after").fill("")
     expect(wall).to_contain_text("0 missing")
+    page.get_by_role("button", name="Save and run").scroll_into_view_if_needed()
+    expect(wall.get_by_role("img")).to_be_in_viewport()
+    page.get_by_role("link", name="Earlier").click()
+    expect(page.get_by_label("The decision")).to_contain_text("get_pricing")
+    expect(page.get_by_label("Tool results", exact=True)).to_have_value("brief")
     assert not provider.received
 
     page.get_by_role("button", name="Save and run").click()

@@ -22,7 +22,7 @@ def test_a_student_goes_from_the_cockpit_to_a_live_run(new_page, sign_up, site, 
 
     instructor = new_page()
     instructor.goto(site.owner_link())
-    instructor.get_by_role("link", name="Read the submissions").click()
+    instructor.get_by_role("link", name="Submissions outside any class").click()
     instructor.get_by_role("link", name=username).click()
     expect(instructor.get_by_text("Screen 400 abstracts")).to_be_visible()
 
@@ -108,7 +108,7 @@ def run_the_agent(page, provider):
     expect(status.locator(".verdict.passed")).to_be_visible()
     expect(status.locator(".verdict.failed .evidence")).to_contain_text("is not wheelchair")
 
-    status.get_by_role("link", name="Open in the cockpit").first.click()
+    status.get_by_role("link", name="Open in the wall cockpit").first.click()
     page.get_by_text("The exact request").click()
     shown = json.loads(page.locator("#request").inner_text())
     assert shown["messages"] in [body["messages"] for body in provider.received]

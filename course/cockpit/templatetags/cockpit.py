@@ -1,8 +1,13 @@
+from collections.abc import Iterable
+
 from django import template
+from django.utils.html import escape, format_html, format_html_join
 
 from course.cockpit.comparison import evidence_of
 from course.cockpit.sides import recorded_runs, scripted_pair
 from course.lib.wording import dollars
+from course.wall.meter import Span
+from course.wall.wire import Json
 
 register = template.Library()
 register.filter(dollars)
@@ -15,6 +20,28 @@ register.filter(scripted_pair)
 def call_parts(call: str) -> tuple[str, str]:
     name, bracket, arguments = call.partition("(")
     return name, bracket + arguments
+
+
+@register.filter
+def mark_needed(spans: Iterable[Span]) -> str:
+    """A block's text, with a <mark> around each needed span."""
+    pieces = (
+        format_html("<mark>{}</mark>", span.text) if span.load == "needed" else escape(span.text)
+        for span in spans
+    )
+    return format_html_join("", "{}", zip(pieces))
+
+
+@register.filter
+def with_formatting(paragraph: Iterable[Json]) -> str:
+    """A paragraph of a document exhibit, with each stretch's formatting as CSS classes."""
+
+    def classes(stretch: Json) -> str:
+        styles = (style for style in ("bold", "italic") if stretch.get(style))
+        return " ".join((*styles, stretch.get("color") or ""))
+
+    stretches = ((classes(stretch), stretch["text"]) for stretch in paragraph)
+    return format_html_join("", '<span class="{}">{}</span>', stretches)
 
 
 @register.filter

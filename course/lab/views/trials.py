@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from course.agent import loop
 from course.agent.estimate import estimate
@@ -81,7 +82,7 @@ def afresh(request: SignedInRequest, id: UUID) -> HttpResponse:
     if "/lessons/" in request.headers.get("HX-Current-URL", ""):
         # A lesson's lab shows its latest trial, and is redrawn where it stands.
         return HttpResponse(status=204, headers={"HX-Trigger": "relaunched"})
-    return HttpResponse(status=204, headers={"HX-Redirect": trial.get_absolute_url()})
+    return HttpResponseClientRedirect(trial.get_absolute_url())
 
 
 @signed_in
