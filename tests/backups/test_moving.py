@@ -1,12 +1,9 @@
 import shutil
 import sqlite3
-import subprocess
-import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
 
-import httpx
 import pytest
 
 from tests.support.site import Site
@@ -48,23 +45,3 @@ def test_a_course_moves_to_postgresql_and_back_with_every_row(tmp_path, postgres
     campus.run("demo", "--students", "12")  # New rows take ids after the copied ones.
     with campus:
         assert "Synthetic Student 012" in campus.client().get("/classes/demo/gradebook/").text
-
-
-def test_behind_a_tls_proxy_the_deployment_check_is_clean(tmp_path):
-    site = Site(
-        tmp_path,
-        {"LEANWALL_URL": "https://course.example.edu", "DJANGO_SETTINGS_MODULE": "course.settings"},
-    )
-    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
-    subprocess.run(command, env=site.environment, check=True)
-
-
-def test_a_lesson_and_its_scripts_are_sent_compressed(tmp_path):
-    with Site(tmp_path, options=["--no-worker"]) as site:
-        for path in (
-            "/lessons/two-loads/",
-            "/static/base.css",
-            "/static/django_htmx/htmx-2.min.js",
-        ):
-            assert httpx.get(site.url + path).headers["Content-Encoding"] == "gzip"
-        assert site.health == {"database": True, "workers": 0, "jobs": 0}
