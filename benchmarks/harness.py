@@ -32,7 +32,7 @@ class Server:
 
     @property
     def calls(self) -> int:
-        """Of the baseline model."""
+        """How many calls this server has answered, if it is the baseline model."""
         return int(httpx.get(self.url).text)
 
     def run(self, *arguments: str) -> str:
@@ -47,7 +47,7 @@ class Server:
 
 @contextmanager
 def listening(command: Sequence[str], **variables: str) -> Iterator[Server]:
-    """`command` is given `--port`."""
+    """Run `command` with a free `--port` and an empty data folder, and wait until it answers."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with tempfile.TemporaryDirectory() as data:
@@ -71,19 +71,23 @@ def leanwall(*options: str, **variables: str) -> AbstractContextManager[Server]:
 
 
 def bare(application: str, **variables: str) -> AbstractContextManager[Server]:
-    """A baseline, on the same uvicorn."""
+    """Serve a baseline application on the same uvicorn as Leanwall uses."""
     options = ["--app-dir", str(HERE), "--log-level", "critical", "--lifespan", "off"]
     options += ["--timeout-graceful-shutdown", "1", "--timeout-keep-alive", "75"]
     command = [sys.executable, "-m", "uvicorn", application, *options]
     return listening(command, **variables)
 
 
+def wait_for_jobs(client: httpx.Client) -> None:
+    while client.get("/healthz").json()["jobs"]:
+        time.sleep(0.15)
+
+
 def run_trial(owner: httpx.Client, runs: int) -> None:
-    """Returns when the last run has its verdict."""
+    """Start a trial, and return when its last run has a verdict."""
     form = {"arms": "crowded", "n": runs, "seed": 1, "pages": 3}
     trial = owner.post("/lab/trial/venue/", data=form, follow_redirects=False).headers["Location"]
-    while owner.get("/healthz").json()["jobs"]:
-        time.sleep(0.15)
+    wait_for_jobs(owner)
     ended = [run["outcome"] for run in owner.get(f"{trial}results.json").json()["runs"]]
     assert set(ended) <= {"passed", "failed"}, ended
 
