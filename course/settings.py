@@ -78,8 +78,9 @@ MIDDLEWARE = [
     "course.classroom.sign_in_limit.remember_browsers",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "course.web.middleware.redirect_htmx_to_sign_in",
-    "course.web.error_pages.ExplainFaults",
+    "course.web.error_pages.ErrorPageMiddleware",
 ]
+SESSION_ENGINE = "course.web.sessions"
 ROOT_URLCONF = "course.urls"
 CSRF_FAILURE_VIEW = "course.home.views.stale_form"
 
@@ -93,12 +94,17 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "course.site.fragments.csrf",
             ],
         },
     }
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [config.shipped("static")]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "course.web.static_urls.RememberedURLs"},
+}
 TIME_ZONE = "UTC"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # A long log has a checkbox for each block.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None  # `limit_size` has a limit for each route.

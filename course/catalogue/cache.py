@@ -26,8 +26,11 @@ class Course:
     problems: list[Problem] = field(default_factory=list)
     glossary: Lesson | None = None
     editions: dict[str, str] = field(default_factory=dict)
-    """By slug. Each changes when its lesson's page would, and is the same on every machine."""
+    """A digest for each slug. It changes when the page would, and is the same on every machine."""
     generation: int = 0
+
+    def problems_in(self, lesson: Lesson) -> list[Problem]:
+        return [problem for problem in self.problems if problem.file == str(lesson.file)]
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class CourseCache:
         try:
             entries = {file: self._entry(file) for file in course_files(self._root)}
         except (OSError, BadInputError):
-            return  # An editor is in the middle of saving. What we have will do until it has.
+            return  # An editor is in the middle of saving. Keep the last course meanwhile.
         if list(map(id, entries.values())) == list(map(id, self._entries.values())):
             return
         self._entries = entries
@@ -76,33 +79,33 @@ class CourseCache:
         before = self._entries.get(file)
         if before and before.stamps == _stamps([file, *before.latest.source.reached]):
             return before
-        own = _stamps([file])  # Before reading it, so that a save in between is not missed.
+        own = _stamps([file])  # Taken before the read, so a save in between is not missed.
         compiled = compile_lesson(file, self._root)
         served = compiled.lesson
         if compiled.is_sound:
-            _remember(file, compiled.text)
+            _save_last_good(file, compiled.text)
         else:
             served = (before.served if before else self._last_good(file)) or served
         return _Entry(own + _stamps(compiled.source.reached), compiled, served)
 
     def _last_good(self, file: Path) -> Lesson | None:
-        copy = _copy_of(file)
+        copy = _last_good_file(file)
         return compile_lesson(file, self._root, instead=copy).lesson if copy.exists() else None
 
 
-def _remember(file: Path, text: str) -> None:
-    """On disk, so that a restart does not put a broken lesson in front of students."""
-    copy, data = _copy_of(file), text.encode()
+def _save_last_good(file: Path, text: str) -> None:
+    """Keep a sound lesson's text on disk, so that a restart does not serve a broken one."""
+    copy, data = _last_good_file(file), text.encode()
     with suppress(OSError):
         if not copy.exists() or copy.read_bytes() != data:
             copy.parent.mkdir(exist_ok=True)
-            # In one move, or a full disk would leave half of it.
+            # Write and then rename, or a full disk would leave half a file.
             draft = copy.with_suffix(f".{os.getpid()}")
             draft.write_bytes(data)
             draft.replace(copy)
 
 
-def _copy_of(file: Path) -> Path:
+def _last_good_file(file: Path) -> Path:
     return data_file("last-good") / f"{digest(str(file), length=16)}.md"
 
 

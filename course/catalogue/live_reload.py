@@ -9,7 +9,7 @@ PREFIX = "lesson"
 
 
 def topic(name: str) -> Topic:
-    """Each web process reads its own files, so this needs no row."""
+    """The topic for a lesson's edits. It needs no row, as each web process reads its own files."""
     now = course()
     state = {"edition": now.editions.get(name.partition(".")[2])}
     return Topic(name=name, version=now.generation, state=json.dumps(state))

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -25,6 +26,11 @@ class ClassRequest(SignedInRequest):
 
 def learner(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
+
+
+def own_work(user: User | None) -> Q:
+    """Matches the rows that a person owns in their present class. A visitor owns none."""
+    return Q(owner=user, cohort=user.cohort if user else None)
 
 
 def signed_in(view: View) -> View:
@@ -49,7 +55,7 @@ staff_only = _for_users(lambda user: user.teaches)
 
 
 def _for_roles(*roles: str) -> Callable[[View], View]:
-    """The address's `slug` becomes `request.cohort`."""
+    """Admit these roles in the class that the URL's `slug` names, and set `request.cohort`."""
 
     def decorate(view: View) -> View:
         @wraps(view)

@@ -11,11 +11,11 @@ from course.site.json_field import ExactJSONField
 
 OWNER = "owner"
 GUEST = "guest:"  # A colon cannot be typed into a username.
-UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+UNAMBIGUOUS_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 def readable_code(length: int) -> str:
-    return "".join(secrets.choice(UNMISTAKABLE) for _ in range(length))
+    return "".join(secrets.choice(UNAMBIGUOUS_CHARACTERS) for _ in range(length))
 
 
 def new_join_code() -> str:
@@ -27,7 +27,7 @@ def new_invitation() -> str:
 
 
 def new_invitations(count: int) -> list[str]:
-    """From one system call. Thousands in a row would keep every other thread from running."""
+    """Make invitation tokens with one system call, as thousands of calls starve other threads."""
     text = secrets.token_urlsafe(18 * count)
     return [text[start : start + 24] for start in range(0, len(text), 24)]
 
@@ -47,6 +47,7 @@ class MailStatus(models.TextChoices):
 
 
 STAFF = (Role.ASSISTANT, Role.INSTRUCTOR)
+LATEST_CHOICE_FIRST = ("-chosen_at", "-id")
 
 
 class User(AbstractUser):
@@ -69,7 +70,7 @@ class User(AbstractUser):
 
     @cached_property
     def places(self) -> list["Member"]:
-        return list(self.memberships.select_related("cohort").order_by("-chosen_at"))
+        return list(self.memberships.select_related("cohort").order_by(*LATEST_CHOICE_FIRST))
 
     @property
     def cohort(self) -> "Cohort | None":
@@ -127,7 +128,7 @@ class Member(models.Model):
     claims_to_be = models.CharField(max_length=150, blank=True, help_text="Awaiting approval.")
     chosen_at = models.DateTimeField(default=timezone.now)
 
-    # As the roster has them.
+    # These are copied from the roster.
     name = models.CharField(max_length=150, blank=True)
     email = models.CharField(max_length=150, blank=True)
     login = models.CharField(max_length=150, blank=True)
@@ -169,7 +170,7 @@ class SignInLink(models.Model):
 
 
 class SitePolicy(models.Model):
-    """What the owner has settled for the whole site. There is at most one row."""
+    """What the owner has chosen for the whole site. There is at most one row."""
 
     open_sign_up = models.BooleanField(default=True)
 

@@ -19,7 +19,7 @@ REMEMBERED_SECONDS = 365 * 24 * 3600
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         name = credentials.get("username", "").lower()
-        is_known = constant_time_compare(request.COOKIES.get(COOKIE, ""), _proof(name))
+        is_known = constant_time_compare(request.COOKIES.get(COOKIE, ""), _cookie_value(name))
         return f"{name}:{'known' if is_known else request.META.get('REMOTE_ADDR')}"
 
 
@@ -28,14 +28,14 @@ def remember_browsers(
 ) -> Callable[[HttpRequest], HttpResponse]:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        is_a_way_in = request.method == "POST" and request.path in (
+        is_sign_in = request.method == "POST" and request.path in (
             reverse("account_login"),
             reverse("account_signup"),
         )
-        if is_a_way_in and request.user.is_authenticated:
+        if is_sign_in and request.user.is_authenticated:
             response.set_cookie(
                 COOKIE,
-                _proof(request.user.get_username().lower()),
+                _cookie_value(request.user.get_username().lower()),
                 max_age=REMEMBERED_SECONDS,
                 httponly=True,
                 samesite="Lax",
@@ -46,5 +46,5 @@ def remember_browsers(
     return middleware
 
 
-def _proof(username: str) -> str:
+def _cookie_value(username: str) -> str:
     return salted_hmac("known-browser", username, algorithm="sha256").hexdigest()

@@ -1,1 +1,1 @@
-"""Worksheets: drafts and submissions."""
+"""Exercises: drafts, submissions, deadlines and grading."""

@@ -5,4 +5,7 @@ class ExercisesConfig(AppConfig):
     name = "course.exercises"
 
     def ready(self) -> None:
-        from course.exercises import work  # noqa: F401  It listens for people joining a class.
+        from course.classroom.enrolment import joined
+        from course.exercises.joining import move_earlier_work
+
+        joined.connect(move_earlier_work)

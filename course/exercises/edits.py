@@ -16,7 +16,7 @@ def confirm(column: Column, shown: str) -> None:
     Assignment.objects.filter(id=column.assignment.id).update(prompt=column.edit, held_edit="")
 
 
-def decide_fate(cohort: Cohort, column: Column, fate: Fate) -> None:
+def keep_or_drop(cohort: Cohort, column: Column, fate: Fate) -> None:
     """Dropping takes the column out of the gradebook. It deletes nothing, and can be undone."""
     Assignment.objects.update_or_create(
         cohort=cohort, exercise_id=column.id, defaults={"fate": fate}
@@ -24,18 +24,18 @@ def decide_fate(cohort: Cohort, column: Column, fate: Fate) -> None:
 
 
 def targets_for(column: Column) -> dict[str, str]:
-    """The titles of the exercises that stranded work could move to, by id."""
+    """The titles of the exercises that a removed exercise's work could move to, by id."""
     alike = current_prompts().items()
     return {id: prompt["title"] for id, prompt in alike if prompt["kind"] == column.prompt["kind"]}
 
 
 @transaction.atomic
 def move(cohort: Cohort, column: Column, target: str) -> None:
-    """Give stranded work another exercise's id, as if it had always had that one."""
-    if not column.is_stranded or target not in targets_for(column):
+    """Move a removed exercise's work to another exercise, as if it had always been there."""
+    if not column.is_removed or target not in targets_for(column):
         raise BadInputError(f"Choose a {column.prompt['kind']} that the course has now.")
-    stranded = Submission.objects.filter(cohort=cohort, exercise_id=column.id)
-    for owner in set(stranded.values_list("owner", flat=True)):
+    moving = Submission.objects.filter(cohort=cohort, exercise_id=column.id)
+    for owner in set(moving.values_list("owner", flat=True)):
         _merge_versions(owner, cohort, column.id, target)
     drafted = Draft.objects.filter(cohort=cohort, exercise_id=target).values("owner")
     Draft.objects.filter(cohort=cohort, exercise_id=column.id).exclude(owner__in=drafted).update(
@@ -62,7 +62,7 @@ def _merge_versions(owner: int, cohort: Cohort, old: str, target: str) -> None:
 
 
 def _merge_assignments(cohort: Cohort, column: Column, target: str) -> None:
-    """The old prompt comes along, so that a released score that would fall waits for staff."""
+    """Keep the old prompt, so that a released score that would fall waits for staff."""
     old = column.assignment
     new, _ = Assignment.objects.get_or_create(cohort=cohort, exercise_id=target)
     new.prompt, new.held_edit = column.prompt, ""

@@ -55,7 +55,7 @@ class Gradebook:
 
 def _counted(column: Column, every: dict[str, Column]) -> list[ExerciseStatus]:
     """Work that was done again under an exercise's new id is not counted under its old one too."""
-    is_undecided = column.is_stranded and not column.assignment.fate
+    is_undecided = column.is_removed and not column.assignment.fate
     if not (is_undecided and (successor := successor_of(column.prompt))):
         return column.statuses
     pairs = zip(column.statuses, every[successor].statuses, strict=True)
@@ -80,7 +80,7 @@ def plain(book: Gradebook) -> Iterator[Row]:
 
 
 def canvas(book: Gradebook) -> Iterator[Row]:
-    """Canvas matches on its ids, and silently drops a title like "Final Score"."""
+    """Rows for Canvas, which matches on its ids and silently drops a title like "Final Score"."""
     titles = (re.sub(r"(?i)\b(fin|curr)(al|ent)", r"\1-\2", title) for title in book.titles)
     yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *titles]
     yield [

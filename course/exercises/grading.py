@@ -42,7 +42,7 @@ def record(submission: Submission, grader: User, form: GradeForm) -> Grade:
 
 @dataclass(frozen=True)
 class GradingQueue:
-    """Which work a grader is going through. It travels in the address."""
+    """Which work a grader is going through. It is kept in the query string."""
 
     criterion: int | None
     share: tuple[int, int] | None
@@ -61,17 +61,17 @@ class GradingQueue:
             (staff.index(grader.id), len(staff)) if shares else None,
         )
 
-    def holds(self, status: ExerciseStatus) -> bool:
+    def includes(self, status: ExerciseStatus) -> bool:
         return self.share is None or status.member.id % self.share[1] == self.share[0]
 
     def waiting(self, statuses: Sequence[ExerciseStatus]) -> list[ExerciseStatus]:
-        ungraded = (s for s in statuses if s.awaits_grading and self.holds(s))
+        ungraded = (s for s in statuses if s.awaits_grading and self.includes(s))
         return [s for s in ungraded if self.criterion is None or s.levels[self.criterion] is None]
 
     def after(
         self, statuses: Sequence[ExerciseStatus], present: ExerciseStatus | None
     ) -> Submission | None:
-        """The next that is waiting, going round to the start."""
+        """The next waiting submission after the present one, wrapping round to the start."""
         start = present.member.id if present else 0
         others = (status for status in self.waiting(statuses) if status.member.id != start)
         following = min(others, key=lambda s: (s.member.id < start, s.member.id), default=None)
@@ -79,7 +79,7 @@ class GradingQueue:
 
 
 def changes(before: Submission, after: Submission) -> list[tuple[str, str]]:
-    """The lines that went and came. Counting them takes linear time, where aligning would not."""
+    """The lines removed and added. Counting them takes linear time, where aligning would not."""
     old, new = (Counter(as_lines(version.answers)) for version in (before, after))
     shown = []
     for sign, lines in (("removed", old - new), ("added", new - old)):

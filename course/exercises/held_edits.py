@@ -14,7 +14,7 @@ from course.lib.errors import BadInputError
 COOKIE = "held"
 KEPT_SECONDS = 24 * 3600
 # Anyone can post, so what is held for people who are not signed in is small and bounded.
-MOST_HELD, LARGEST = 300, 100_000
+MOST_HELD, LARGEST_BYTES = 300, 100_000
 
 
 def hold(
@@ -25,8 +25,8 @@ def hold(
     exercise_id: str,
     edit: work.Edit,
 ) -> bool:
-    """False if there is no room. The cookie ties it to this browser."""
-    if len(json.dumps(edit.answers)) > LARGEST or HeldEdit.objects.count() >= MOST_HELD:
+    """Store an edit, and tie it to this browser with a cookie. False if there is no room."""
+    if len(json.dumps(edit.answers)) > LARGEST_BYTES or HeldEdit.objects.count() >= MOST_HELD:
         return False
     browser = _browser(request) or secrets.token_hex(16)
     HeldEdit.objects.update_or_create(

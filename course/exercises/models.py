@@ -1,10 +1,11 @@
 import uuid
+from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
 
 from course.classroom.models import Cohort, User
-from course.lab.models import Trial
+from course.lab.models import Run, Trial
 from course.site.json_field import ExactJSONField
 
 
@@ -28,7 +29,7 @@ class Draft(models.Model):
 
 
 class Submission(models.Model):
-    """Its answers never change. It keeps the prompt it answered, so it outlives any edit."""
+    """One version of handed-in work. It never changes, and keeps the prompt that it answered."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.CASCADE)
@@ -59,9 +60,14 @@ class Submission(models.Model):
     def receipt(self) -> str:
         return self.id.hex[:8].upper()
 
+    @cached_property
+    def runs(self) -> list[Run]:
+        """The runs of its trial. For a challenge, these are what check it."""
+        return list(self.trial.runs.all()) if self.trial else []
+
 
 class Grade(models.Model):
-    """Never changed: the latest of a submission stands, and the rest are its history."""
+    """A grade is never changed. A submission's latest one counts, and the rest are its history."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="grades")
     grader = models.ForeignKey(User, models.SET_NULL, null=True)
@@ -126,7 +132,9 @@ class KeyView(models.Model):
 
     owner = models.ForeignKey(User, models.CASCADE)
     exercise_id = models.CharField(max_length=80)
-    world = models.CharField(max_length=40, blank=True, help_text="Where the key differs by class.")
+    world = models.CharField(
+        max_length=40, blank=True, help_text="Where the key has_unsubmitted_changes by class."
+    )
     seen_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

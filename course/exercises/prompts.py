@@ -11,7 +11,7 @@ from course.wall.wire import Json
 
 
 def prompt_of(lesson: Lesson, exercise: Exercise) -> Json:
-    """`key` is the answer, and must never be sent to a learner with the rest."""
+    """An exercise as JSON. Its `key` is the answer, which must not be sent with the rest."""
     rubric = [asdict(criterion) for criterion in exercise.rubric]
     return {
         "kind": exercise.kind,
@@ -30,7 +30,7 @@ def prompt_of(lesson: Lesson, exercise: Exercise) -> Json:
 
 
 def current_prompts() -> dict[str, Json]:
-    """These are shared between requests, so they must never be changed."""
+    """The course's prompts by exercise id. Requests share them, so they must never be changed."""
     return _prompts(*course().lessons.values())
 
 

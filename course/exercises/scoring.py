@@ -1,5 +1,7 @@
-"""Points are never stored. They are worked out from marks and the prompt in force, so that a change
-to a rubric can re-score everything already graded."""
+"""Working out points from marks and the prompt in force.
+
+Points are never stored, so that a change to a rubric can re-score everything already graded.
+"""
 
 from difflib import get_close_matches
 
@@ -25,7 +27,7 @@ def levels_for(rubric: list[Json], marks: dict[str, int]) -> list[int | None]:
 
 
 def rubric_score(prompt: Json, marks: dict[str, int]) -> float | None:
-    """None until every criterion is marked."""
+    """The points that the marks earn, or None until every criterion is marked."""
     levels = levels_for(prompt["rubric"], marks)
     if None in levels:
         return None

@@ -1,6 +1,6 @@
 """Where one student stands on one exercise: their score, their deadline, and what they may see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -27,7 +27,7 @@ class ExerciseStatus:
     prompt: Json
     draft: Draft | None
     versions: Sequence[Submission]
-    """Newest first."""
+    """The student's submissions, newest first."""
     grades: dict[UUID, Grade]
     extension: datetime | None
 
@@ -44,8 +44,15 @@ class ExerciseStatus:
         return self.submission is not None and self.submission.is_blank
 
     @property
-    def trouble(self) -> str:
-        return KINDS[self.submission.kind].trouble(self.submission) if self.submission else ""
+    def check_error(self) -> str:
+        return KINDS[self.submission.kind].check_error(self.submission) if self.submission else ""
+
+    @property
+    def student_label(self) -> str:
+        """What graders see in place of the student's name, if the class hides names."""
+        if not self.assignment.hides_names:
+            return str(self.member)
+        return f"Receipt {self.submission.receipt}" if self.submission else "A student"
 
     # Grades
 
@@ -119,7 +126,7 @@ class ExerciseStatus:
 
     @property
     def is_late(self) -> bool:
-        """Of the version that has the score, so that on-time points stay on time."""
+        """Whether the scored version was late. A late resubmission does not make it so."""
         return self.was_late(self.scored or self.submission)
 
     @property
@@ -133,6 +140,7 @@ class ExerciseStatus:
 
     @property
     def is_alone(self) -> bool:
+        """Whether the student is in no class."""
         return self.member.id is None
 
     @property
@@ -141,14 +149,21 @@ class ExerciseStatus:
         is_given = self.is_alone or self.assignment.released
         return is_given and (self.shows_answer or not self.kind.marks_itself)
 
+    @property
+    def shows_feedback(self) -> bool:
+        has_points = self.score is not None and bool(self.prompt["points"])
+        return self.shows_grade and (has_points or self.feedback is not None)
+
     @cached_property
     def shows_answer(self) -> bool:
-        """Only after submitting, and not while it could still earn anyone's marks on time."""
+        """The answer is shown after submitting, unless it could still earn anyone marks on time."""
         if self.submission is None:
             return False
         if self.is_alone:
             is_staff = self.member.user is not None and self.member.user.teaches
-            return is_staff or not (self.kind.has_one_key and _is_held(self.assignment.exercise_id))
+            return is_staff or not (
+                self.kind.has_one_key and _is_key_withheld(self.assignment.exercise_id)
+            )
         if self._has_more_time:
             return False
         if self.assignment.released or self.is_overdue:
@@ -162,10 +177,15 @@ class ExerciseStatus:
             self.shows_answer or KeyView.objects.filter(**self._key_view).exists()
         )
 
-    def note_view(self) -> None:
-        """Call this when the student is sent the key or the score, as either can be held again."""
+    def note_view(self, known: Iterable[KeyView] = ()) -> None:
+        """Record that the student was sent the key or the score, as either can be held again.
+
+        A caller that has already fetched the student's views passes them, which saves a query.
+        """
         if self.kind.marks_itself and self.shows_answer:
-            KeyView.objects.get_or_create(**self._key_view)
+            view = self._key_view
+            if not any(view.items() <= vars(earlier).items() for earlier in known):
+                KeyView.objects.get_or_create(**view)
 
     @property
     def _has_more_time(self) -> bool:
@@ -192,7 +212,7 @@ def _is_past(due_at: datetime | None, moment: datetime) -> bool:
     return due_at is not None and moment - LAST_MINUTE >= due_at
 
 
-def _is_held(exercise_id: str) -> bool:
+def _is_key_withheld(exercise_id: str) -> bool:
     """Whether any class is still keeping this exercise's key from any of its students."""
     moment = timezone.now() - LAST_MINUTE
     shown = Assignment.objects.filter(Q(released=True) | Q(due_at__lte=moment))

@@ -1,12 +1,11 @@
-"""Loading where students stand. A whole class takes a fixed number of queries, and no prose."""
+"""Loading students' statuses. A class takes a fixed number of queries, and reads no prose."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
-from uuid import UUID
 
 from django.db.models import Case, Prefetch, Q, QuerySet, TextField, When
 from django.db.models.functions import Cast
@@ -16,7 +15,7 @@ from course.exercises.kinds import SELF_MARKING
 from course.exercises.models import Assignment, Draft, Extension, Fate, Grade, Submission
 from course.exercises.prompts import current_prompts, fingerprint
 from course.exercises.status import ExerciseStatus
-from course.lab.models import Run
+from course.lab.listing import brief_runs
 from course.wall.wire import Json
 
 Key = tuple[str, int | None]
@@ -40,7 +39,7 @@ class Column:
 
     assignment: Assignment
     prompt: Json
-    """The one that scores are worked out under."""
+    """The version of the exercise that scores are worked out under."""
     statuses: list[ExerciseStatus]
 
     @property
@@ -48,13 +47,13 @@ class Column:
         return self.assignment.exercise_id
 
     @property
-    def is_stranded(self) -> bool:
+    def is_removed(self) -> bool:
         """Whether the course no longer has the exercise."""
         return self.id not in current_prompts()
 
     @property
     def is_dropped(self) -> bool:
-        return self.is_stranded and self.assignment.fate == Fate.DROPPED
+        return self.is_removed and self.assignment.fate == Fate.DROPPED
 
     @property
     def edit(self) -> Json | None:
@@ -64,21 +63,40 @@ class Column:
 
     @property
     def needs_a_decision(self) -> bool:
-        return self.edit is not None or (self.is_stranded and not self.assignment.fate)
+        return self.edit is not None or (self.is_removed and not self.assignment.fate)
 
     def changes_under(self, prompt: Json) -> list[ScoreChange]:
         pairs = ((s, replace(s, prompt=prompt)) for s in self.statuses)
         return [ScoreChange(a.member, a.score, b.score) for a, b in pairs if a.score != b.score]
 
 
+@dataclass(frozen=True)
+class ClassWork:
+    """The stored rows that statuses are worked out from."""
+
+    assignments: Sequence[Assignment]
+    extensions: Iterable[Extension]
+    drafts: Iterable[Draft]
+    submissions: Iterable[Submission]
+    """Newest version first."""
+    grades: Iterable[Grade]
+    """Oldest first."""
+
+
 def columns(
-    cohort: Cohort | None, members: Sequence[Member], exercise_id: str | None = None
+    cohort: Cohort | None,
+    members: Sequence[Member],
+    exercise_id: str | None = None,
+    work: ClassWork | None = None,
 ) -> dict[str, Column]:
-    """By exercise, in course order, then any that have left the course but have submissions."""
-    found = _load(cohort, members, exercise_id)
+    """The columns by exercise id: in course order, then any removed exercise with submissions.
+
+    The rows are fetched here, unless the caller has them already and passes them as `work`.
+    """
+    found = _columns(cohort, members, exercise_id, work or _fetch(cohort, members, exercise_id))
     for id, column in found.items():
-        if cohort and _follow_the_lesson(cohort, column):
-            found[id] = _load(cohort, members, id)[id]
+        if cohort and _adopt_edit(cohort, column):
+            found[id] = _load_column(cohort, members, id)
     return found
 
 
@@ -87,47 +105,57 @@ def class_columns(cohort: Cohort, exercise_id: str | None = None) -> dict[str, C
 
 
 def own_statuses(
-    user: User, cohort: Cohort | None, exercise_id: str | None = None
+    user: User, cohort: Cohort | None, exercise_id: str | None = None, work: ClassWork | None = None
 ) -> dict[str, ExerciseStatus]:
-    """Someone learning alone has a place in no class."""
+    """One person's statuses by exercise id. Someone in no class is given an unsaved Member."""
     place = next((p for p in user.places if cohort and p.cohort_id == cohort.id), None)
-    found = columns(cohort, [place or Member(user=user)], exercise_id)
+    found = columns(cohort, [place or Member(user=user)], exercise_id, work)
     return {id: column.statuses[0] for id, column in found.items()}
 
 
-def _follow_the_lesson(cohort: Cohort, column: Column) -> bool:
-    """Take up an edit to the exercise, unless it must wait for staff. True if scores changed."""
+def _adopt_edit(cohort: Cohort, column: Column) -> bool:
+    """Adopt an edit to the exercise, unless it must wait for staff. True if it was adopted."""
     assignment, edit = column.assignment, column.edit
-    row = Assignment.objects.filter(id=assignment.id)
+
+    def update(**fields: object) -> None:
+        Assignment.objects.filter(id=assignment.id).update(**fields)
+
     if assignment.id and assignment.prompt is None and any(s.versions for s in column.statuses):
-        row.update(prompt=column.prompt)
+        update(prompt=column.prompt)
     if edit is None or (assignment.released and assignment.held_edit == fingerprint(edit)):
         return False
     if assignment.released:
-        changes = _load(cohort, list(cohort.students), column.id)[column.id].changes_under(edit)
+        changes = _load_column(cohort, list(cohort.students), column.id).changes_under(edit)
         is_reweighted = edit["points"] != column.prompt["points"]
         if any(change.falls or is_reweighted for change in changes):
-            row.update(held_edit=fingerprint(edit))
+            update(held_edit=fingerprint(edit))
             return False
-    row.update(prompt=edit, held_edit="")
+    update(prompt=edit, held_edit="")
     return True
 
 
-def _load(
-    cohort: Cohort | None, members: Sequence[Member], exercise_id: str | None
+def _load_column(cohort: Cohort, members: Sequence[Member], exercise_id: str) -> Column:
+    return _columns(cohort, members, exercise_id, _fetch(cohort, members, exercise_id))[exercise_id]
+
+
+def _columns(
+    cohort: Cohort | None, members: Sequence[Member], exercise_id: str | None, work: ClassWork
 ) -> dict[str, Column]:
-    only = Q(cohort=cohort) & (Q(exercise_id=exercise_id) if exercise_id else Q())
-    theirs = only & Q(owner__in=[member.user_id for member in members if member.user_id])
-    submissions = Submission.objects.filter(theirs)
-    versions = _versions(submissions)
-    grades = _latest_grades(submissions, is_own=cohort is None) if versions else {}
-    drafts = _drafts(Draft.objects.filter(theirs), with_words=len(members) == 1)
-    assignments = {a.exercise_id: a for a in Assignment.objects.filter(only)}
-    extensions = _extensions(assignments.values())
+    assignments = {assignment.exercise_id: assignment for assignment in work.assignments}
+    exercise_ids = {assignment.id: assignment.exercise_id for assignment in work.assignments}
+    extensions: dict[Key, datetime] = {
+        (exercise_ids[e.assignment_id], e.student_id): e.due_at for e in work.extensions
+    }
+    drafts: dict[Key, Draft] = {(draft.exercise_id, draft.owner_id): draft for draft in work.drafts}
+    grades = {grade.submission_id: grade for grade in work.grades}
+    versions: defaultdict[Key, list[Submission]] = defaultdict(list)
+    for submission in work.submissions:
+        versions[submission.exercise_id, submission.owner_id].append(submission)
 
     prompts = {id: p for id, p in current_prompts().items() if exercise_id in (None, id)}
     for (id, _), (newest, *_) in versions.items():
-        prompts.setdefault(id, newest.prompt)
+        if exercise_id in (None, id):
+            prompts.setdefault(id, newest.prompt)
 
     def column(id: str) -> Column:
         assignment = assignments.get(id) or Assignment(
@@ -151,34 +179,30 @@ def _load(
     return {id: column(id) for id in prompts}
 
 
-def _versions(submissions: QuerySet[Submission]) -> dict[Key, list[Submission]]:
+def _fetch(cohort: Cohort | None, members: Sequence[Member], exercise_id: str | None) -> ClassWork:
+    only = Q(cohort=cohort) & (Q(exercise_id=exercise_id) if exercise_id else Q())
+    theirs = only & Q(owner__in=[member.user_id for member in members if member.user_id])
+    assignments = list(Assignment.objects.filter(only))
+    drafts, submissions = Draft.objects.filter(theirs), Submission.objects.filter(theirs)
+    versions = list(_without_prose(submissions))
+    return ClassWork(
+        assignments,
+        Extension.objects.filter(assignment__in=[assignment.id for assignment in assignments]),
+        drafts if len(members) == 1 else drafts.defer("answers", "rivals"),
+        versions,
+        Grade.objects.filter(submission__in=submissions, is_own=cohort is None) if versions else (),
+    )
+
+
+def _without_prose(submissions: QuerySet[Submission]) -> Iterator[Submission]:
     """Each distinct prompt is parsed once, and only answers that mark themselves are read."""
-    brief_runs = Prefetch("trial__runs", Run.objects.defer("progress", "reply", "setup_json"))
     unparsed = submissions.defer("prompt", "answers").annotate(
         prompt_text=Cast("prompt", TextField()),
         answers_text=Case(When(kind__in=SELF_MARKING, then=Cast("answers", TextField()))),
     )
     parsed = cache(json.loads)
-    versions: defaultdict[Key, list[Submission]] = defaultdict(list)
-    for found in unparsed.prefetch_related(brief_runs).iterator(2000):
+    for found in unparsed.prefetch_related(Prefetch("trial__runs", brief_runs())).iterator(2000):
         found.prompt = parsed(vars(found).pop("prompt_text"))
         if answers := vars(found).pop("answers_text"):
             found.answers = parsed(answers)
-        versions[found.exercise_id, found.owner_id].append(found)
-    return versions
-
-
-def _latest_grades(submissions: QuerySet[Submission], is_own: bool) -> dict[UUID, Grade]:
-    made = Grade.objects.filter(submission__in=submissions, is_own=is_own)
-    return {grade.submission_id: grade for grade in made}
-
-
-def _drafts(drafts: QuerySet[Draft], with_words: bool) -> dict[Key, Draft]:
-    wanted = drafts if with_words else drafts.defer("answers", "rivals")
-    return {(draft.exercise_id, draft.owner_id): draft for draft in wanted}
-
-
-def _extensions(assignments: Iterable[Assignment]) -> dict[Key, datetime]:
-    ids = {assignment.id: assignment.exercise_id for assignment in assignments}
-    granted = Extension.objects.filter(assignment__in=ids)
-    return {(ids[each.assignment_id], each.student_id): each.due_at for each in granted}
+        yield found

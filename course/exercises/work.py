@@ -2,18 +2,15 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
-from django.dispatch import receiver
 
 from course.classroom import quota
-from course.classroom.enrolment import joined
 from course.classroom.models import Cohort, User
 from course.exercises.kinds import KINDS, is_blank
 from course.exercises.models import Assignment, Draft, Submission
-from course.exercises.prompts import current_prompts, prompt_of
+from course.exercises.prompts import prompt_of
 from course.exercises.student_status import own_statuses
 from course.lib.errors import BadInputError
 from course.markup.lesson import Exercise, Lesson
@@ -33,7 +30,7 @@ class Edit:
 
 
 def assignment_of(cohort: Cohort | None, exercise_id: str) -> Assignment:
-    """An unsaved one where nothing has been decided, as for people in no class."""
+    """The class's assignment, or an unsaved one if there is no class or it has decided nothing."""
     decided = Assignment.objects.filter(cohort=cohort, exercise_id=exercise_id)
     unsaved = Assignment(cohort_id=cohort.id if cohort else None, exercise_id=exercise_id)
     return (decided.first() if cohort else None) or unsaved
@@ -46,7 +43,10 @@ def _locked_draft(owner: User, cohort: Cohort | None, exercise_id: str) -> Draft
 
 @transaction.atomic
 def save(owner: User, cohort: Cohort | None, exercise_id: str, edit: Edit) -> tuple[Draft, bool]:
-    """The draft, and whether the edit is now its text. If not, it is kept as a rival version."""
+    """Return the draft, and whether the edit is now its text. If not, it is kept as a rival.
+
+    A rival is a conflicting version, sent by a page that had not seen the latest save.
+    """
     draft = _locked_draft(owner, cohort, exercise_id)
     # A page whose last save went through unacknowledged is behind only itself.
     is_its_own = draft.writer and draft.writer in (edit.writer, edit.continues)
@@ -87,7 +87,7 @@ def submit(
     *,
     collected: bool = False,
 ) -> Submission:
-    """Submitting the same answers twice, as a double click does, makes one version."""
+    """Hand in the draft. The same answers twice, as from a double click, make one version."""
     draft, kind = _locked_draft(owner, cohort, exercise.id), KINDS[exercise.kind]
     answers, prompt = kind.as_submitted(owner, draft.answers), prompt_of(lesson, exercise)
     if cohort:  # From the first submission on, the class has its own copy of how it is scored.
@@ -116,19 +116,3 @@ def submit(
     submission.trial = kind.trial_for(exercise, submission)
     submission.save(force_insert=True)
     return submission
-
-
-@receiver(joined)
-def move_earlier_work(user: User, cohort: Cohort, **_: Any) -> None:
-    """Work done in no class moves into the class. Its practice versions stay practice."""
-    staying = [name for name, kind in KINDS.items() if not kind.carries_in]
-    Submission.objects.filter(owner=user, cohort=None).exclude(kind__in=staying).update(
-        cohort=cohort
-    )
-    taken = [
-        *(id for id, prompt in current_prompts().items() if prompt["kind"] in staying),
-        *Draft.objects.filter(owner=user, cohort=cohort).values_list("exercise_id", flat=True),
-    ]
-    Draft.objects.filter(owner=user, cohort=None).exclude(exercise_id__in=taken).update(
-        cohort=cohort
-    )

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 
@@ -24,10 +25,28 @@ class RangeInput(forms.NumberInput):
     input_type = "range"
 
 
-def policies_for(
-    user: User | None, scenario: Scenario, lab: Lab | None = None
-) -> dict[str, Policy]:
-    saved = {row.name: row.policy for row in SavedPolicy.objects.filter(owner=user)}
+@dataclass(frozen=True)
+class Choices:
+    """The models that a person can run now, and the policies that they have saved."""
+
+    models: list[Model]
+    saved: dict[str, Policy]
+
+    @classmethod
+    def of(cls, user: User | None) -> Self:
+        return cls([model for model in models_for(user) if model.is_present], _saved_by(user))
+
+
+def policies_for(user: User | None, scenario: Scenario) -> dict[str, Policy]:
+    return _policies(scenario, None, _saved_by(user))
+
+
+def _saved_by(user: User | None) -> dict[str, Policy]:
+    return {row.name: row.policy for row in SavedPolicy.objects.filter(owner=user)}
+
+
+def _policies(scenario: Scenario, lab: Lab | None, saved: dict[str, Policy]) -> dict[str, Policy]:
+    """A saved policy never replaces the scenario's or the lesson's of the same name."""
     given = {**scenario.walls, **(lab.policies if lab else {})}
     return given | {name: policy for name, policy in saved.items() if name not in given}
 
@@ -36,12 +55,17 @@ class SetupForm(forms.Form):
     """Subclasses add the fields they want, in the order they want them."""
 
     def __init__(
-        self, user: User | None, scenario: Scenario, data: Any = None, lab: Lab | None = None
+        self,
+        user: User | None,
+        scenario: Scenario,
+        data: Any = None,
+        lab: Lab | None = None,
+        choices: Choices | None = None,
     ) -> None:
         super().__init__(data, auto_id=f"{lab.id if lab else 'id'}-%s", label_suffix="")
-        self.user, self.scenario = user, scenario
-        self.models = [model for model in models_for(user) if model.is_present]
-        policies = policies_for(user, scenario, lab).values()
+        choices = choices or Choices.of(user)
+        self.user, self.scenario, self.models = user, scenario, choices.models
+        policies = _policies(scenario, lab, choices.saved).values()
         arms = (Arm.of(scenario, p, name) for name in scenario.formulations for p in policies)
         self.arms = {arm.name: arm for arm in arms}
 
@@ -89,14 +113,17 @@ class SetupForm(forms.Form):
 
 
 class SideBySideForm(SetupForm):
+    """A lesson's lab. It starts from the person's `last` runs, or else as the lesson has it."""
+
     def __init__(
         self,
         user: User | None,
         lab: Lab,
         data: Any = None,
         last: Sequence[Setup] = (),
+        choices: Choices | None = None,
     ) -> None:
-        super().__init__(user, lab.scenario, data, lab)
+        super().__init__(user, lab.scenario, data, lab, choices)
         chosen = [setup.arm for setup in last] if len(last) == len(lab.arms) else lab.arms
         for place, arm in enumerate(chosen, 1):
             self.fields[f"arm_{place}"] = forms.ChoiceField(
@@ -151,7 +178,7 @@ class TrialForm(SetupForm):
             raise forms.ValidationError(f"That is {runs} runs. A trial may have {MOST_WAITING}.")
 
     def setups(self) -> list[Setup]:
-        """Seed by seed, so that a trial cancelled half way still has whole pairs."""
+        """The runs go seed by seed, so that a trial cancelled half way still has whole pairs."""
         chosen = self.cleaned_data
         seeds = range(chosen["seed"], chosen["seed"] + chosen["n"])
         plan = product(seeds, chosen.get("sweep") or [{}], dict.fromkeys(chosen["arms"]))

@@ -1,10 +1,11 @@
-"""A person's trials as rows that can be told apart."""
+"""A person's latest trials, each with its seeds, model and results."""
 
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 
+from course.classroom.access import own_work
 from course.classroom.models import User
 from course.lab.models import Run, Trial
 
@@ -30,7 +31,7 @@ class TrialRow:
 
     @property
     def results(self) -> list[str]:
-        """One line an arm."""
+        """One line for each arm, with how its runs ended."""
         lines = []
         for arm in dict.fromkeys(run.arm for run in self.runs):
             ends = Counter(run.outcome or "unfinished" for run in self.runs if run.arm == arm)
@@ -39,11 +40,12 @@ class TrialRow:
         return lines
 
 
+def brief_runs() -> QuerySet[Run]:
+    """Runs without their large JSON fields, for pages that need only how they ended."""
+    return Run.objects.defer("progress", "reply", "setup_json")
+
+
 def latest(owner: User | None) -> list[TrialRow]:
     runs = Prefetch("runs", Run.objects.defer("progress", "reply"))
-    trials = (
-        Trial.objects.filter(owner=owner, cohort=owner.cohort if owner else None)
-        .order_by("-created_at")
-        .prefetch_related(runs)
-    )
+    trials = Trial.objects.filter(own_work(owner)).order_by("-created_at").prefetch_related(runs)
     return [TrialRow(trial, list(trial.runs.all())) for trial in trials[:LISTED]]

@@ -1,90 +1,115 @@
 """What a lesson's lab shows one person: the model's state, the controls, their latest runs."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any, Self
 
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from course.agent.models import Model
 from course.classroom.models import User
-from course.lab.forms import SideBySideForm
+from course.classroom.reader import READER, reader_work
+from course.lab.forms import Choices, SideBySideForm
+from course.lab.listing import brief_runs
 from course.lab.model_download import MissingModel, first_missing
-from course.lab.models import SavedPolicy, Trial
+from course.lab.models import Download, Run, SavedPolicy, Trial
 from course.lab.trial_status import TrialStatus
 from course.markup.lesson import Lab
 from course.metering.allowed import CLASSES_ONLY, AllowedModels
+from course.site.batch import Rows
+from course.site.fragments import Fragment
+from course.wall.policy import Policy
+
+TEMPLATE = "lab/_panel.html"
 
 
-@dataclass
-class Visitor:
-    """What all the labs on one page share, so that each thing is looked up once."""
+def panel_queries(labs: Iterable[Lab]) -> list[QuerySet[Any]]:
+    """The parts of a batch that `render_panel` needs for these labs."""
+    queries: list[QuerySet[Any]] = [
+        SavedPolicy.objects.filter(owner=READER),
+        Download.objects.all(),
+    ]
+    for lab in labs:
+        latest = reader_work(Trial.objects.filter(lab_id=lab.id)).order_by("-created_at")[:1]
+        queries += [latest, brief_runs().filter(trial__in=latest)]
+    return queries
 
-    user: User | None
 
-    @cached_property
-    def offer(self) -> AllowedModels:
-        return AllowedModels()
+@dataclass(frozen=True)
+class Offer:
+    """What one person may run. People with equal offers are shown the same untouched lab."""
 
-    @cached_property
-    def allowed(self) -> list[Model]:
-        return self.offer.models_for(self.user)
+    models: tuple[Model, ...]
+    missing: Model | None
+    """The first allowed model that is not on the disk."""
+    policies: tuple[tuple[str, str], ...]
+    """The name and the JSON of each saved policy."""
+
+    @classmethod
+    def to(cls, user: User, rows: Rows) -> Self:
+        allowed = AllowedModels().models_for(user)
+        present = tuple(model for model in allowed if model.is_present)
+        missing = next((model for model in allowed if model not in present), None)
+        policies = sorted((saved.name, json.dumps(saved.rules)) for saved in rows[SavedPolicy])
+        return cls(present, missing, tuple(policies))
 
     @property
     def refusal(self) -> str:
-        return "" if self.allowed else CLASSES_ONLY
-
-    @cached_property
-    def models(self) -> tuple[Model, ...]:
-        return tuple(model for model in self.allowed if model.is_present)
-
-    @cached_property
-    def absent(self) -> MissingModel | None:
-        return first_missing(self.allowed)
-
-    @cached_property
-    def has_own_choices(self) -> bool:
-        """Staff may have more models than students, outsiders fewer, and anyone a policy."""
-        if (self.user and self.user.teaches) or self.offer.withholds_from(self.user):
-            return True
-        return SavedPolicy.objects.filter(owner=self.user).exists()
+        return "" if self.models or self.missing else CLASSES_ONLY
 
     @property
-    def trials(self) -> QuerySet[Trial]:
-        return Trial.objects.filter(owner=self.user, cohort=self.user.cohort if self.user else None)
-
-    @cached_property
-    def labs_run(self) -> set[str]:
-        own = self.trials.values_list("lab_id", flat=True)
-        return set(own.distinct()) if self.user else set()
+    def choices(self) -> Choices:
+        saved = {name: Policy.from_json(json.loads(rules)) for name, rules in self.policies}
+        return Choices(list(self.models), saved)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Panel:
     lab: Lab
-    visitor: Visitor
+    offer: Offer
+    missing: MissingModel | None
+    trial: Trial | None
     rejected: SideBySideForm | None = None
 
     @cached_property
     def status(self) -> TrialStatus | None:
-        if self.lab.id not in self.visitor.labs_run:
-            return None
-        own = self.visitor.trials.filter(lab_id=self.lab.id)
-        return TrialStatus(own.latest("created_at"))
+        return TrialStatus(self.trial) if self.trial else None
 
     @property
-    def fields(self) -> str:
-        if not (self.rejected or self.status or self.visitor.has_own_choices):
-            return _as_the_lesson_has_them(self.lab, self.visitor.models)
+    def form(self) -> SideBySideForm:
         last = [run.setup for run in self.status.runs] if self.status else []
-        return _drawn(self.rejected or SideBySideForm(self.visitor.user, self.lab, last=last))
+        return self.rejected or SideBySideForm(None, self.lab, None, last, self.offer.choices)
 
 
-@lru_cache(maxsize=64)
-def _as_the_lesson_has_them(lab: Lab, models: tuple[Model, ...]) -> str:
-    """Most people are shown this one. It is drawn again when the models on offer change."""
-    return _drawn(SideBySideForm(None, lab))
+def latest_trial(lab: Lab, rows: Rows) -> Trial | None:
+    trials = (trial for trial in rows[Trial] if trial.lab_id == lab.id)
+    return max(trials, key=lambda trial: trial.created_at, default=None)
 
 
-def _drawn(form: SideBySideForm) -> str:
-    return render_to_string("_fields.html", {"form": form, "quiet": True})
+def render_panel(
+    request: HttpRequest, lab: Lab, offer: Offer, rows: Rows, rejected: SideBySideForm | None = None
+) -> str:
+    """A panel in which nothing is running, downloading or refused is rendered only once."""
+    trial = latest_trial(lab, rows)
+    runs = [run for run in rows[Run] if trial and run.trial_id == trial.id]
+    is_downloading = offer.missing is not None and bool(rows[Download])
+    if rejected or is_downloading or not all(run.outcome for run in runs):
+        missing = first_missing([offer.missing]) if offer.missing else None
+        panel = Panel(lab, offer, missing, trial, rejected)
+        return render_to_string(TEMPLATE, {"panel": panel}, request)
+    revisions = tuple((run.id, run.revision) for run in runs)
+    return _idle_panel(lab, offer, trial, revisions).fill(request)
+
+
+@lru_cache(maxsize=512)
+def _idle_panel(
+    lab: Lab, offer: Offer, trial: Trial | None, revisions: tuple[tuple[int, int], ...]
+) -> Fragment:
+    """`revisions` is only part of the cache's key: every change to a run raises its revision."""
+    missing = MissingModel(offer.missing, download=None, workers=0) if offer.missing else None
+    panel = Panel(lab, offer, missing, trial)
+    return Fragment(TEMPLATE, {"panel": panel, "user": trial and User(id=trial.owner_id)})

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Q
-
+from course.classroom.access import own_work
 from course.classroom.models import User
 from course.exercises.models import Draft, Submission
 from course.lab.models import Trial
@@ -30,7 +29,7 @@ class Progress:
 
 def progress_of(user: User | None, lessons: Iterable[Lesson]) -> list[Progress]:
     read = set(SectionRead.objects.filter(reader=user).values_list("lesson_slug", "section_id"))
-    own = Q(owner=user, cohort=user.cohort if user else None)
+    own = own_work(user)
     drafted = set(Draft.objects.filter(own).values_list("exercise_id", flat=True))
     submitted = set(Submission.objects.filter(own).values_list("exercise_id", flat=True))
     finished = Trial.objects.filter(own, runs__outcome__in=("passed", "failed"))

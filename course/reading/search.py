@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import snowballstemmer
+from django.utils.html import format_html, format_html_join
 
 from course.markup.lesson import Conversation, Element, Lesson, Notes, Passage, Section, html_of
 from course.markup.sanitise import text_of
@@ -38,14 +39,22 @@ class Hit:
     excerpt: list[str]
     """Every second piece is a match."""
 
+    @property
+    def marked_excerpt(self) -> str:
+        pieces = enumerate(self.excerpt)
+        marked = (format_html("<mark>{}</mark>", piece) if n % 2 else piece for n, piece in pieces)
+        return format_html_join("", "{}", zip(marked))
+
 
 def search(query: str, lessons: Iterable[Lesson]) -> list[Hit]:
     """Sections in which each word of the query starts some word, or shares its stem."""
     words = WORD.findall(query[:200].lower())[:MOST_WORDS]
     hits = []
     for lesson in lessons if words else ():
-        for section, text in _texts(lesson):
-            found = [_forms(word, f"{lesson.title} {section.title} {text}") for word in words]
+        for section, text in _section_texts(lesson):
+            found = [
+                _matching_words(word, f"{lesson.title} {section.title} {text}") for word in words
+            ]
             if all(found):
                 forms = "|".join(sorted(set().union(*found), key=len, reverse=True))
                 anywhere = re.compile(rf"\b({forms})", re.IGNORECASE)
@@ -55,8 +64,8 @@ def search(query: str, lessons: Iterable[Lesson]) -> list[Hit]:
     return sorted(hits, key=lambda hit: -hit.score)[:MOST_HITS]
 
 
-def _forms(word: str, text: str) -> set[str]:
-    """What to mark in the text for one word of the query."""
+def _matching_words(word: str, text: str) -> set[str]:
+    """The words or prefixes to highlight in the text, for one word of the query."""
     stem = _stem(word)
     alike = ((other, other.startswith(word)) for other in _vocabulary(text))
     return {word if starts else other for other, starts in alike if starts or _stem(other) == stem}
@@ -82,14 +91,17 @@ def _excerpt(text: str, wanted: re.Pattern[str]) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def _texts(lesson: Lesson) -> list[tuple[Section, str]]:
+def _section_texts(lesson: Lesson) -> list[tuple[Section, str]]:
     return [
-        (section, " ".join(text for element in section.elements for text in _words(element)))
+        (
+            section,
+            " ".join(text for element in section.elements for text in _readable_text(element)),
+        )
         for section in lesson.sections
     ]
 
 
-def _words(element: Element) -> Iterator[str]:
+def _readable_text(element: Element) -> Iterator[str]:
     if isinstance(element, Passage):
         yield text_of(FOOTNOTE_MARK.sub("", element.html))
     elif isinstance(element, Conversation):

@@ -6,26 +6,25 @@ from django.views.decorators.http import require_POST
 from course import config
 from course.catalogue.access import lesson_or_404, open_lessons, why_not_shown
 from course.catalogue.cache import course
-from course.classroom.access import SignedInRequest, signed_in
+from course.classroom.access import SignedInRequest, learner, signed_in
 from course.cockpit.instruments import Instruments
 from course.cockpit.views import exported
 from course.reading.article import article
 from course.reading.models import SectionRead
+from course.reading.reader_state import ReaderState
 from course.reading.search import search
 
 
 @never_cache  # Going back to a stored copy would show an old draft.
 def lesson(request: HttpRequest, slug: str) -> HttpResponse:
-    by_slug = open_lessons(request)
+    if (found := course().lessons.get(slug)) is None:
+        raise Http404
+    user = learner(request)
+    state = ReaderState.load(request, user, found) if user else None
+    by_slug = state.open_lessons if state else open_lessons(request)
     if slug not in by_slug:
         raise why_not_shown(request, slug)
-    found, lessons, place = by_slug[slug], list(by_slug.values()), list(by_slug).index(slug)
-    context = {
-        "lesson": found,
-        "article": article(request, found),
-        "previous": lessons[place - 1] if place else None,
-        "next": next(iter(lessons[place + 1 :]), None),
-    }
+    context = {"lesson": found, "article": article(request, found, by_slug, state)}
     return render(request, "reading/lesson.html", context)
 
 
@@ -68,7 +67,7 @@ def side_by_side(request: HttpRequest, slug: str, conversation_id: str) -> HttpR
 
 
 def file(request: HttpRequest, slug: str, path: str) -> FileResponse:
-    """Only what the lesson links to: the course folder also holds answers."""
+    """Serve only a file that the lesson links to, as the course folder also holds answers."""
     target = config.lessons_folder() / path
     if path not in lesson_or_404(request, slug).files or not target.is_file():
         raise Http404

@@ -1,4 +1,4 @@
-"""What a person sees when the fault is not in their request: plain words, with no database."""
+"""Error pages that name the cause in plain words, and render without the database."""
 
 import logging
 import sys
@@ -12,15 +12,17 @@ from course.catalogue.access import NotOpenError
 from course.lib.errors import BadInputError
 from course.site.log_format import cause_of, is_outage
 
-AWAY = "The database cannot be reached just now."
-FULL = "The server cannot write to its disk, which may be full."
+DATABASE_UNREACHABLE = "The database cannot be reached just now."
+DISK_FULL = "The server cannot write to its disk, which may be full."
 UNSTORABLE = "It holds a character, or is of a length, that cannot be stored. Go back and mend it."
-BROKE = "Your saved work is safe. Try again; if it happens twice, the server’s log has the details."
+SERVER_ERROR = (
+    "Your saved work is safe. Try again; if it happens twice, the server’s log has the details."
+)
 
 logger = logging.getLogger(__name__)
 
 
-class ExplainFaults:
+class ErrorPageMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
@@ -34,32 +36,32 @@ class ExplainFaults:
         if isinstance(error, NotOpenError):
             return render(request, "catalogue/not_open.html", vars(error), status=404)
         if isinstance(error, DataError):
-            return _say(request, "That cannot be saved", UNSTORABLE, 400)
+            return _error_response(request, "That cannot be saved", UNSTORABLE, 400)
         if isinstance(error, BadInputError):  # A run of a scenario that has been removed, say.
-            return _say(request, "That cannot be shown", str(error), 409)
+            return _error_response(request, "That cannot be shown", str(error), 409)
         return None
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """For what breaks outside a view, such as saving a session."""
+    """The 500 page. It also sees outages that strike outside a view, as when a session is saved."""
     if (error := sys.exception()) and is_outage(error):
         return _outage(request, error)
-    return _say(request, "Something broke on the server", BROKE, 500)
+    return _error_response(request, "Something broke on the server", SERVER_ERROR, 500)
 
 
 def _outage(request: HttpRequest, error: BaseException) -> HttpResponse:
-    cause = FULL if "disk" in f"{error} {error.__context__}".lower() else AWAY
+    cause = DISK_FULL if "disk" in f"{error} {error.__context__}".lower() else DATABASE_UNREACHABLE
     reason = f"{cause} What you had saved is safe. Try again in a moment."
-    response = _say(request, "Back shortly", reason, 503)
+    response = _error_response(request, "Back shortly", reason, 503)
     response["Retry-After"] = "5"
     return response
 
 
-def _say(request: HttpRequest, title: str, reason: str, status: int) -> HttpResponse:
+def _error_response(request: HttpRequest, title: str, reason: str, status: int) -> HttpResponse:
     if "text/html" not in request.headers.get("Accept", ""):
         return HttpResponse(reason, "text/plain; charset=utf-8", status)
-    return fault_page(title, reason, status)
+    return error_page(title, reason, status)
 
 
-def fault_page(title: str, reason: str, status: int) -> HttpResponse:
+def error_page(title: str, reason: str, status: int) -> HttpResponse:
     return render(None, "home/fault.html", {"title": title, "reason": reason}, status=status)

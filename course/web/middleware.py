@@ -7,7 +7,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from course.wall.formats.documents import LARGEST, TOO_LARGE
-from course.web.error_pages import fault_page
+from course.web.error_pages import error_page
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -39,14 +39,14 @@ def limit_size(get_response: Handler) -> Handler:
         length = request.headers.get("Content-Length", "")
         if length.isdecimal() and int(length) > (limit := size_limit(request.path)):
             reason = TOO_LARGE if limit > LARGEST_FORM else TOO_LONG
-            return fault_page("That was too large", reason, 413)
+            return error_page("That was too large", reason, 413)
         return get_response(request)
 
     return middleware
 
 
 def redirect_htmx_to_sign_in(get_response: Handler) -> Handler:
-    """Otherwise htmx would follow the redirect and paste the sign-in page into a panel."""
+    """Send the whole page to sign in, or htmx would paste the sign-in page into a panel."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response, htmx = get_response(request), HtmxDetails(request)

@@ -57,13 +57,13 @@ async def _turn_of(path: str) -> AsyncIterator[Any]:
 
 
 async def finish() -> None:
-    """A thread hands its page back through the event loop, so the loop must outlast it."""
+    """Wait for the pages in progress, which need the event loop to send their responses."""
     for pool in (_EVERYONE, _PRESENTERS):
         await asyncio.to_thread(pool.executor.shutdown, cancel_futures=True)
 
 
 async def _body(scope: Message, receive: Receive) -> bytes | None:
-    """None if the sender left. One that is too large stays unread, for Django to refuse."""
+    """Read the whole body, or return None if the sender left. Django refuses a large one unread."""
     length, body = int(dict(scope["headers"]).get(b"content-length", 0)), bytearray()
     while len(body) < length <= size_limit(scope["path"]):
         message = await receive()

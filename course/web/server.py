@@ -47,7 +47,7 @@ def is_exposed(listener: socket.socket) -> bool:
 
 
 def publish_address(listener: socket.socket) -> str:
-    """Where people reach this server. It is kept for `sign-in` to print."""
+    """Return the address where people reach this server, and save it for `sign-in` to print."""
     host, port = listener.getsockname()[:2]
     name = f"[{host}]" if ":" in host else host
     settings.LISTENS_ON = (host, port)
@@ -88,10 +88,10 @@ def serve(listener: socket.socket) -> None:
         lifespan="off",
         ws="none",
         log_level="warning",
-        log_config=None,  # Its own handler would print what `logs.Discreet` leaves out.
+        log_config=None,  # Its own handler would print what RedactingFormatter leaves out.
         access_log=False,  # Addresses can hold sign-in tokens.
         timeout_graceful_shutdown=2,
-        timeout_keep_alive=75,  # Or an autosave can meet a connection just as it is closed.
+        timeout_keep_alive=75,  # With less, an autosave can meet a connection that is closing.
     )
     # uvicorn raises the signal again once it has stopped. This makes both kinds end cleanly.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -14,7 +14,7 @@ from course.site.storage import data_file
 
 
 def folders() -> dict[str, Path]:
-    """By the address that they are served at."""
+    """The folders of static files, by the URL prefix that each is served at."""
     return {
         "static": config.shipped("static"),
         "static/django_htmx": Path(str(find("django_htmx"))),
@@ -22,7 +22,7 @@ def folders() -> dict[str, Path]:
 
 
 def compressed_folders() -> dict[str, Path]:
-    """Made once for each version of the files. On a full disk, they are served as they are."""
+    """The folders with compressed copies, made once a version. On a full disk, the plain ones."""
     files = sorted(file for folder in folders().values() for file in folder.rglob("*.*"))
     digest = hashlib.sha256(b"".join(f.name.encode() + f.read_bytes() for f in files)).hexdigest()
     target = data_file(f"static-{digest[:12]}")

@@ -7,7 +7,7 @@ const PAUSE_MS = 500;
 const RETRY_MS = 3000;
 const KEPT = "Your words are kept in this browser.";
 // For each status: why the words were not saved, and what to do about it.
-const TROUBLE = {
+const PROBLEMS = {
   0: ["the server cannot be reached", "Try again once you are back online."],
   401: ["you are signed out", "Sign in again in another tab, then come back."],
   403: ["you are signed out", "Sign in again in another tab, then come back."],
@@ -22,7 +22,7 @@ async function sendTo(address, fields) {
   const isJson = response.headers?.get("Content-Type")?.includes("json");
   const answer = isJson ? await response.json().catch(() => null) : null;
   const status = response.status === 200 && !answer ? 0 : response.status;
-  const [why, remedy] = TROUBLE[status] ?? TROUBLE[0];
+  const [why, remedy] = PROBLEMS[status] ?? PROBLEMS[0];
   const trouble = status === 200 ? "" : (answer?.problem ?? `${why}. ${remedy}`);
   return { ...answer, trouble, isOnServer: status === 200 || Boolean(answer?.rivals) };
 }
@@ -31,8 +31,9 @@ export function autosave(form, restore) {
   const { author, cohort, writer, continues, revision } = form.elements;
   const sheet = `${author.value}.${form.dataset.draft}`;
   const key = sheet + writer.value;
-  const [status, refusal, changes] = ["saved", "refusal", "changed"].map((name) => form.querySelector(`[data-${name}]`));
-  const [rivals, omissions] = ["rivals", "omissions"].map((name) => form.parentElement.querySelector(`[data-${name}]`));
+  const part = (name) => form.parentElement.querySelector(`[data-${name}]`);
+  const [status, refusal, changes] = ["saved", "refusal", "changed"].map(part);
+  const [rivals, omissions] = ["rivals", "omissions"].map(part);
   const fields = () => new URLSearchParams(new FormData(form));
   const isOfThisClass = (other) => [null, cohort.value].includes(kept(other)?.get("cohort"));
   const unsent = keysFor(sheet).filter(isOfThisClass);
@@ -40,7 +41,7 @@ export function autosave(form, restore) {
   let edits = 0;
   let acknowledged = 0;
   let saving = Promise.resolve();
-  let isCleared = false;
+  let maySubmit = false;
 
   function show(text, unsaved = false) {
     status.textContent = text;
@@ -52,8 +53,8 @@ export function autosave(form, restore) {
     if (omissions) omissions.hidden = hasChanges;
   }
 
-  // What other tabs left unsent goes in their names, and the server offers it as another version.
-  async function sendWhatOthersLeft() {
+  // Sends what other tabs left unsent, under their writer ids, so the server offers it as another version.
+  async function sendOtherTabsDrafts() {
     while (unsent.length) {
       const words = kept(unsent[0]);
       if (words) {
@@ -69,7 +70,7 @@ export function autosave(form, restore) {
 
   // Resolves to why the words are not the saved draft, or to nothing if they are.
   async function send(evenIfSaved) {
-    if (acknowledged === edits && !evenIfSaved) return sendWhatOthersLeft();
+    if (acknowledged === edits && !evenIfSaved) return sendOtherTabsDrafts();
     const sending = edits;
     const answer = await sendTo(form.dataset.draft, fields());
     if (!answer.isOnServer) {
@@ -79,14 +80,14 @@ export function autosave(form, restore) {
     }
     if (answer.rivals) rivals.innerHTML = answer.rivals;
     else revision.value = answer.revision;
-    continues.value = ""; // From here on, that writer is only another tab.
+    continues.value = ""; // This page has now taken over from that writer.
     acknowledged = sending;
     if (acknowledged === edits) {
       forget(key);
       show(answer.trouble ? `Kept as another version: ${answer.trouble}` : "Draft saved", Boolean(answer.trouble));
       showChanges(answer.changed ?? true);
     }
-    await sendWhatOthersLeft();
+    await sendOtherTabsDrafts();
     return answer.trouble;
   }
 
@@ -115,13 +116,13 @@ export function autosave(form, restore) {
   // Saving first shows whether the submission would get through, while this page can still say so.
   form.addEventListener("submit", async (event) => {
     form.elements.csrfmiddlewaretoken.value = csrfToken();
-    if (isCleared) return (isCleared = false);
+    if (maySubmit) return (maySubmit = false);
     event.preventDefault();
     const trouble = await save(true);
     refusal.hidden = !trouble;
     refusal.textContent = trouble ? `Not handed in: ${trouble}` : "";
-    isCleared = !trouble;
-    if (isCleared) setTimeout(() => form.requestSubmit(event.submitter));
+    maySubmit = !trouble;
+    if (maySubmit) setTimeout(() => form.requestSubmit(event.submitter));
   });
   form.querySelector("[data-without-script]").remove();
 

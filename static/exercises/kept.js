@@ -4,7 +4,7 @@
 
 const PREFIX = "leanwall.draft.";
 
-function quietly(action) {
+function ignoringErrors(action) {
   try {
     return action();
   } catch {
@@ -12,16 +12,16 @@ function quietly(action) {
   }
 }
 
-export const keep = (key, fields) => quietly(() => localStorage.setItem(PREFIX + key, fields.toString()));
-export const forget = (key) => quietly(() => localStorage.removeItem(PREFIX + key));
+export const keep = (key, fields) => ignoringErrors(() => localStorage.setItem(PREFIX + key, fields.toString()));
+export const forget = (key) => ignoringErrors(() => localStorage.removeItem(PREFIX + key));
 
 export function kept(key) {
-  const stored = quietly(() => localStorage.getItem(PREFIX + key));
+  const stored = ignoringErrors(() => localStorage.getItem(PREFIX + key));
   return stored ? new URLSearchParams(stored) : null;
 }
 
 export function keysFor(sheet) {
-  const stored = quietly(() => Object.keys(localStorage)) ?? [];
+  const stored = ignoringErrors(() => Object.keys(localStorage)) ?? [];
   return stored.filter((key) => key.startsWith(PREFIX + sheet)).map((key) => key.slice(PREFIX.length));
 }
 
@@ -29,5 +29,5 @@ export const hasUnsavedDrafts = () => keysFor("").length > 0;
 export const forgetDrafts = () => keysFor("").forEach(forget);
 
 // A tab remembers its key across a reload, so that it gets its own words back and not another tab's.
-export const rememberForThisTab = (sheet, key) => quietly(() => sessionStorage.setItem(PREFIX + sheet, key));
-export const keyOfThisTab = (sheet) => quietly(() => sessionStorage.getItem(PREFIX + sheet));
+export const rememberForThisTab = (sheet, key) => ignoringErrors(() => sessionStorage.setItem(PREFIX + sheet, key));
+export const keyOfThisTab = (sheet) => ignoringErrors(() => sessionStorage.getItem(PREFIX + sheet));

@@ -6,7 +6,7 @@ import { Columns, shortened } from "./items.js";
 export function enhanceWorksheet(form) {
   const columns = new Columns(form);
   const { heaviest, remainder, suggested_remainder: suggested } = form.elements;
-  let chosen; // The input itself, so that the choice follows it through edits and moves.
+  let chosen; // The heaviest item's input, so that the choice survives edits and moves.
 
   function restore(fields) {
     const wasHeaviest = fields.get("heaviest") && fields.getAll("intrinsic")[fields.get("heaviest")];

@@ -1,11 +1,12 @@
-// The recurrence as an instrument: what a run reads, and what that costs.
+// A calculator for how many tokens a run reads as its wall grows, and what they cost.
 
 const MOST_BARS = 60;
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const money = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
 
 function calculate(form) {
-  const { calls, first, added, price, cached } = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, Number(value)]));
+  const numbers = [...new FormData(form)].map(([name, value]) => [name, Number(value)]);
+  const { calls, first, added, price, cached } = Object.fromEntries(numbers);
   const show = (name, text) => (form.querySelector(`[data-shows="${name}"]`).textContent = text);
   if (!form.checkValidity()) return ["last", "read", "cost"].forEach((name) => show(name, "—"));
 

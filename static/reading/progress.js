@@ -5,7 +5,7 @@ import { post } from "../post.js";
 const DWELL_MS = 700;
 const url = document.querySelector("[data-progress]")?.dataset.progress;
 
-const here = new IntersectionObserver(
+const sectionsInView = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
       const link = document.querySelector(`.contents a[href="#${CSS.escape(target.id)}"]`);
@@ -16,7 +16,7 @@ const here = new IntersectionObserver(
 );
 
 const timers = new Map();
-const ends = new IntersectionObserver((entries) => {
+const sectionEnds = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
     clearTimeout(timers.get(target));
     if (isIntersecting) timers.set(target, setTimeout(record, DWELL_MS, target));
@@ -25,14 +25,14 @@ const ends = new IntersectionObserver((entries) => {
 
 function record(end) {
   post(url, { section: end.dataset.endOf }).then(
-    () => ends.unobserve(end),
+    () => sectionEnds.unobserve(end),
     () => {}, // Offline. It is tried again when the reader next passes.
   );
 }
 
 function observe() {
-  document.querySelectorAll("article > section").forEach((section) => here.observe(section));
-  if (url) document.querySelectorAll("[data-end-of]").forEach((end) => ends.observe(end));
+  document.querySelectorAll("article > section").forEach((section) => sectionsInView.observe(section));
+  if (url) document.querySelectorAll("[data-end-of]").forEach((end) => sectionEnds.observe(end));
 }
 document.addEventListener("edition", observe);
 observe();

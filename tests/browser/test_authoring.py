@@ -63,9 +63,13 @@ def test_every_kind_of_exercise_is_done_by_keyboard_on_a_phone(new_page, sign_up
         page.goto(f"/lessons/{lesson}/#{id}")
         for _ in range(60):
             page.keyboard.press("Tab")
-            if page.locator(f"#{id} [name=submit]:focus").count():
+            is_submit, is_field = page.evaluate(
+                "(all) => all.map((selector) => document.activeElement.matches(selector))",
+                [f"#{id} [name=submit]", f"#{id} :is(textarea, [name=policy], [type=radio])"],
+            )
+            if is_submit:
                 break
-            if page.locator(f"#{id} :is(textarea, [name=policy], [type=radio]):focus").count():
+            if is_field:
                 page.keyboard.press(key)
         page.keyboard.press("Enter")
         expect(page.locator(f"#{id}-receipt")).to_contain_text("Submitted")

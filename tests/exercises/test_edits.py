@@ -43,7 +43,7 @@ def test_an_edit_that_lowers_a_released_score_waits_for_an_instructor(room):
     for page in ("", "gradebook/", "exercises/pick/"):
         assert EDITS in room.assistant.get(f"/classes/a/{page}").text
     shown = room.instructor.get(EDITS).text
-    assert re.search(r"Pat Placeholder</td>\s*<td>2</td>\s*<td>0", shown)
+    assert re.search(r"Pat Placeholder</td>\s*<td>2</td>\s*<td>\s*0", shown)
 
     confirm = {
         "exercise": "pick",

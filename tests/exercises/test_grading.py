@@ -1,11 +1,12 @@
 import csv
+from copy import copy
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from course.classroom.models import Member
-from course.exercises.models import Grade
+from course.classroom.models import Member, new_invitation
+from course.exercises.models import Draft, Grade, Submission
 from course.home.demo import make_demo
 from tests.support.classes import hand_in, mark, person
 
@@ -107,7 +108,9 @@ def test_names_can_be_hidden_and_comments_kept(room, work):
     mark(room.assistant, work, comment="A stock phrase", stock="")
     page = room.assistant.get(f"/classes/a/grade/{work.id}/")
     assert "Pat Placeholder" not in page.text
-    assert [comment.text for comment in page.context["stock"]] == ["A stock phrase"]
+    assert [(comment.text, key) for comment, key in page.context["stock"]] == [
+        ("A stock phrase", "3")
+    ]
 
 
 def test_graded_work_outlives_its_lesson(room, work):
@@ -163,9 +166,32 @@ def test_markup_stays_text_and_a_formula_stays_text(room):
     assert exported(room, "plain")[1][0].startswith("'=SUM")
 
 
+def copy_students(cohort, times):
+    """Copy every student with all their work, in bulk, which is far quicker than the demo."""
+    members = list(cohort.students)
+    work = {model: list(model.objects.all()) for model in (Draft, Submission, Grade)}
+
+    def copies(rows, **changes):
+        made = {row.pk: copy(row) for row in rows}
+        for row in made.values():
+            vars(row).update({name: change(row) for name, change in changes.items()})
+            row.pk = row._meta.pk.get_default()
+        type(rows[0]).objects.bulk_create(made.values())
+        return {old: row.pk for old, row in made.items()}
+
+    def copy_everyone(suffix):
+        users = copies([m.user for m in members], username=lambda user: user.username + suffix)
+        copies(members, user_id=lambda m: users[m.user_id], invitation=lambda m: new_invitation())
+        copies(work[Draft], owner_id=lambda draft: users[draft.owner_id])
+        versions = copies(work[Submission], owner_id=lambda version: users[version.owner_id])
+        copies(work[Grade], submission_id=lambda grade: versions[grade.submission_id])
+
+    for number in range(times):
+        copy_everyone(f"-{number}")
+
+
 def test_pages_make_as_many_queries_for_300_students_as_for_30(db, client):
-    def queries(students):
-        client.force_login(make_demo(students)[1])
+    def queries():
         counts = []
         for page in ("", "gradebook/", "people/", "exercises/two-loads-worksheet/"):
             with CaptureQueriesContext(connection) as made:
@@ -173,4 +199,9 @@ def test_pages_make_as_many_queries_for_300_students_as_for_30(db, client):
             counts.append(len(made))
         return counts
 
-    assert queries(30) == queries(300)
+    cohort, instructor, _ = make_demo(30)
+    client.force_login(instructor)
+    few, submissions = queries(), Submission.objects.count()
+    copy_students(cohort, times=9)
+    assert (cohort.students.count(), Submission.objects.count()) == (300, 10 * submissions)
+    assert queries() == few

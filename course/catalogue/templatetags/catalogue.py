@@ -14,13 +14,13 @@ register = template.Library()
 
 @register.filter
 def html(content: Passage | Iterable[Passage]) -> str:
-    """Passages are sanitised when they are compiled."""
+    """Mark passages as safe HTML. They were sanitised when they were compiled."""
     return mark_safe(content.html if isinstance(content, Passage) else html_of(content))
 
 
 @register.filter
 def problems_in(lesson: Lesson) -> list[Problem]:
-    return [problem for problem in course().problems if problem.file == str(lesson.file)]
+    return course().problems_in(lesson)
 
 
 @register.inclusion_tag("catalogue/_edition.html")

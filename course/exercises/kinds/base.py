@@ -15,8 +15,7 @@ from course.markup.lesson import Exercise
 from course.wall.wire import Json
 
 HIDDEN_SEEDS_FROM = 10**6
-"""Beyond any seed that a form accepts."""
-RECENT_TRIALS = 50
+"""Hidden seeds are above any that a form accepts, so nobody can run their worlds."""
 
 
 class AnswerForm(forms.Form):
@@ -33,18 +32,22 @@ class AnswerForm(forms.Form):
 
 
 class Kind:
-    """Its templates are in exercises/kinds/NAME: `fields` to answer in, and `answers` to show."""
+    """A kind of exercise. Its `fields` and `answers` templates are in exercises/kinds/NAME."""
 
     name: str
     form: type[AnswerForm]
     marks_itself = False
     has_one_key = False
     """Whether all classes share its key, which outsiders then cannot see while one holds it."""
-    carries_in = True
+    moves_into_class = True
     """Whether work done in no class moves into the class that its author joins."""
     has_one_right_answer = True
     """False where the worked answer is only an example."""
     can_be_shown_in_class = False
+    takes_evidence = False
+    """Whether its form lists the person's recent trials, to attach one."""
+    offers_policies = False
+    """Whether its form lists the person's saved policies, to choose one."""
     trial_label = "Evidence"
     feedback_template = "exercises/kinds/_worked.html"
 
@@ -56,12 +59,9 @@ class Kind:
     def answers_template(self) -> str:
         return f"exercises/kinds/{self.name}/answers.html"
 
-    def fields(
-        self, exercise: Exercise, assignment: Assignment, user: User | None, answers: Json
-    ) -> Json:
+    def fields(self, exercise: Exercise, assignment: Assignment, answers: Json) -> Json:
         """What the `fields` template needs beside the draft's answers."""
-        own = Trial.objects.filter(owner=user, cohort=assignment.cohort_id).order_by("-created_at")
-        return {"trials": own[:RECENT_TRIALS] if user else ()}
+        return {}
 
     def world(self, assignment: Assignment) -> str:
         """Names the variant that this class is set. Seeing one variant's key reveals no other."""
@@ -83,7 +83,7 @@ class Kind:
         return Trial.objects.filter(owner=submission.owner, id=id).first()
 
     def share_right(self, prompt: Json, submission: Submission) -> float | None:
-        """From 0 to 1, under that prompt. None if it cannot mark itself, or not yet."""
+        """The share that is right under that prompt, or None if it cannot mark itself now."""
         return None
 
     def mistakes(self, submission: Submission) -> Iterable[str]:
@@ -93,7 +93,7 @@ class Kind:
         """The parts that were left empty."""
         return []
 
-    def trouble(self, submission: Submission) -> str:
+    def check_error(self, submission: Submission) -> str:
         """Why it could not be marked, if something broke."""
         return ""
 

@@ -7,7 +7,7 @@ from course.agent.state import Arm, Setup
 from course.agent.walkthrough import walk_through
 from course.classroom.models import User
 from course.exercises.kinds.base import AnswerForm, Kind, hidden_seed
-from course.exercises.models import Assignment, Submission
+from course.exercises.models import Submission
 from course.lab import runs
 from course.lab.models import Run, SavedPolicy, Trial
 from course.lib.errors import BadInputError
@@ -26,15 +26,11 @@ class Challenge(Kind):
     name = "challenge"
     form = ChallengeForm
     marks_itself = True
+    offers_policies = True
     trial_label = "Checked by"
 
-    def fields(
-        self, exercise: Exercise, assignment: Assignment, user: User | None, answers: Json
-    ) -> Json:
-        return {"policies": SavedPolicy.objects.filter(owner=user)}
-
     def as_submitted(self, owner: User, answers: Json) -> Json:
-        """With the policy as it is now, since the saved one can be changed afterwards."""
+        """Add a copy of the policy's rules, since the saved policy can be changed afterwards."""
         saved = SavedPolicy.objects.filter(owner=owner, name=answers.get("policy", "")).first()
         if saved is None:
             raise BadInputError("Choose one of your saved policies first.")
@@ -52,24 +48,20 @@ class Challenge(Kind):
             Setup(task.scenario, arm, first + n, task.dials, model, run_caps())
             for n in range(task.seeds)
         ]
-        walk_through(setups[0])  # This says so now if the pinned blocks cannot fit.
+        walk_through(setups[0])  # This raises at once if the pinned blocks cannot fit.
         return runs.launch(owner, list(map(loop.start, setups)), cohort=submission.cohort)
 
     def share_right(self, prompt: Json, submission: Submission) -> float | None:
-        checks = _checks(submission)
-        if not checks or not all(map(_counts, checks)):
+        checks = submission.runs
+        if not checks or not all(map(_is_conclusive, checks)):
             return None
         return sum(run.outcome == "passed" for run in checks) / len(checks)
 
-    def trouble(self, submission: Submission) -> str:
-        broken = (run for run in _checks(submission) if run.outcome and not _counts(run))
+    def check_error(self, submission: Submission) -> str:
+        broken = (run for run in submission.runs if run.outcome and not _is_conclusive(run))
         return next((run.reason or "A run stopped." for run in broken), "")
 
 
-def _checks(submission: Submission) -> list[Run]:
-    return list(submission.trial.runs.all()) if submission.trial else []
-
-
-def _counts(run: Run) -> bool:
+def _is_conclusive(run: Run) -> bool:
     """Not fitting the budget is the policy's failure. Any other fault leaves it unchecked."""
     return run.row.is_judged or run.kind == "budget"

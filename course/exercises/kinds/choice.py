@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from course.classroom.models import User
 from course.exercises.kinds.base import AnswerForm, Kind
 from course.exercises.models import Assignment, Submission
 from course.markup.lesson import Exercise
@@ -24,9 +23,7 @@ class Choice(Kind):
     marks_itself = has_one_key = True
     feedback_template = "exercises/kinds/choice/feedback.html"
 
-    def fields(
-        self, exercise: Exercise, assignment: Assignment, user: User | None, answers: Json
-    ) -> Json:
+    def fields(self, exercise: Exercise, assignment: Assignment, answers: Json) -> Json:
         return {"takes_several": sum(choice.is_right for choice in exercise.choices) > 1}
 
     def share_right(self, prompt: Json, submission: Submission) -> float:

@@ -12,3 +12,4 @@ class QuestionForm(AnswerForm):
 class Question(Kind):
     name = "question"
     form = QuestionForm
+    takes_evidence = True

@@ -10,7 +10,6 @@ from django.http import QueryDict
 from course.agent.models import PERSON, Model
 from course.agent.state import Setup
 from course.agent.walkthrough import hardest_step, walk_through
-from course.classroom.models import User
 from course.exercises.kinds.base import AnswerForm, Kind, hidden_seed
 from course.exercises.models import Assignment, Submission
 from course.markup.lesson import Exercise, Poll
@@ -45,12 +44,10 @@ class Sort(Kind):
     name = "sort"
     form = SortForm
     marks_itself = True
-    carries_in = False  # Outsiders share a world, and see its key at once.
+    moves_into_class = False  # Outsiders share a world, and see its key at once.
     feedback_template = "exercises/kinds/sort/feedback.html"
 
-    def fields(
-        self, exercise: Exercise, assignment: Assignment, user: User | None, answers: Json
-    ) -> Json:
+    def fields(self, exercise: Exercise, assignment: Assignment, answers: Json) -> Json:
         marks = answers.get("marks", {})
         return {"parts": [(p, marks.get(p.text)) for p in wall_to_sort(exercise, assignment)]}
 
@@ -79,7 +76,7 @@ def missorted(submission: Submission) -> Iterator[tuple[str, str, str]]:
 
 
 def wall_to_sort(exercise: Exercise | Poll, assignment: Assignment | None = None) -> list[Part]:
-    """Each class has a world of its own, which no other page will show them."""
+    """The lines to sort. Each class has a world of its own, which no other page shows them."""
     task = exercise.task
     assert task is not None
     whose = [] if assignment is None or assignment.keeps_first_world else [assignment.cohort_id]

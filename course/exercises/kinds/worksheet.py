@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from django import forms
+from django.template.defaultfilters import truncatechars
 
-from course.classroom.models import User
 from course.exercises.kinds.base import AnswerForm, Kind
 from course.exercises.models import Assignment, Submission
 from course.markup.lesson import Exercise
@@ -24,6 +24,26 @@ LETTERS = {
     "call": "f",
     "remainder": "g",
 }
+
+
+@dataclass(frozen=True)
+class ItemColumn:
+    """(b) or (c), as the form shows it."""
+
+    name: str
+    swatch: str
+    hint: str
+    items: list[str]
+
+    @property
+    def legend(self) -> str:
+        return f"({LETTERS[self.name]}) {self.name.capitalize()}"
+
+    @property
+    def rows(self) -> list[tuple[str, str]]:
+        """The label and the text of each row."""
+        rows = enumerate(_with_spare_rows(self.items), 1)
+        return [(f"{self.name.capitalize()} item {number}", item) for number, item in rows]
 
 
 @dataclass(frozen=True)
@@ -47,6 +67,15 @@ class Answers:
     def suggested_remainder(self) -> str:
         """(g) follows (b) without (d) until the learner changes it."""
         return _without(self.intrinsic, self.heaviest)
+
+    @property
+    def heaviest_options(self) -> list[tuple[str, str, bool]]:
+        """The value and label of each row of (b) as an option of (d), and whether it is chosen."""
+        chosen = self.heaviest or None
+        return [
+            (str(place), truncatechars(row, 90) or f"Item {place + 1}", row == chosen)
+            for place, row in enumerate(_with_spare_rows(self.intrinsic))
+        ]
 
     @property
     def empty_fields(self) -> list[str]:
@@ -74,7 +103,7 @@ class WorksheetForm(AnswerForm):
     def answers(self) -> Json:
         given = super().answers()
         rows = [row.strip() for row in given["intrinsic"]]
-        # It is chosen by position, so that an item can be typed and chosen without JavaScript.
+        # (d) is posted as a position, so that an item can be typed and chosen without JavaScript.
         by_position = {str(position): row for position, row in enumerate(rows)}
         given["heaviest"] = by_position.get(given["heaviest"], "")
         given["intrinsic"] = [row for row in rows if row]
@@ -87,21 +116,28 @@ class WorksheetForm(AnswerForm):
 class Worksheet(Kind):
     name = "worksheet"
     form = WorksheetForm
+    takes_evidence = True
     has_one_right_answer = False
     can_be_shown_in_class = True
 
-    def fields(
-        self, exercise: Exercise, assignment: Assignment, user: User | None, answers: Json
-    ) -> Json:
+    def fields(self, exercise: Exercise, assignment: Assignment, answers: Json) -> Json:
         written = Answers.from_json(answers)
-        return super().fields(exercise, assignment, user, answers) | {
-            "answers": written,
-            "intrinsic_rows": written.intrinsic + [""] * SPARE_ROWS,
-            "extraneous_rows": written.extraneous + [""] * SPARE_ROWS,
-        }
+        columns = [
+            ItemColumn(
+                "intrinsic", "needed", "The judgment the task really takes", written.intrinsic
+            ),
+            ItemColumn(
+                "extraneous", "extraneous", "What must be read on the way", written.extraneous
+            ),
+        ]
+        return {"answers": written, "columns": columns}
 
     def omissions(self, submission: Submission) -> list[str]:
         return Answers.from_json(submission.answers).empty_fields
+
+
+def _with_spare_rows(items: list[str]) -> list[str]:
+    return items + [""] * SPARE_ROWS
 
 
 def _without(items: list[str], heaviest: str) -> str:

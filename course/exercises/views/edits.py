@@ -23,7 +23,7 @@ def review(request: ClassRequest) -> HttpResponse:
         "edited": [
             (c, c.edit, fingerprint(c.edit), c.changes_under(c.edit)) for c in found if c.edit
         ],
-        "stranded": [
+        "removed": [
             (
                 c,
                 sum(bool(s.versions) for s in c.statuses),
@@ -31,7 +31,7 @@ def review(request: ClassRequest) -> HttpResponse:
                 edits.targets_for(c),
             )
             for c in found
-            if c.is_stranded
+            if c.is_removed
         ],
     }
     return render(request, "exercises/edits.html", context)
@@ -50,7 +50,9 @@ def _decide(request: ClassRequest) -> HttpResponse:
         elif chosen["do"] == "move":
             edits.move(cohort, column, chosen["target"])
         else:
-            edits.decide_fate(cohort, column, Fate.KEPT if chosen["do"] == "keep" else Fate.DROPPED)
+            edits.keep_or_drop(
+                cohort, column, Fate.KEPT if chosen["do"] == "keep" else Fate.DROPPED
+            )
         messages.success(request, "Done. The gradebook now shows it.")
     except BadInputError as error:
         messages.error(request, str(error))

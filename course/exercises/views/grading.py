@@ -1,5 +1,6 @@
 """One piece of work beside its rubric."""
 
+from itertools import chain, repeat
 from uuid import UUID
 
 from django.contrib import messages
@@ -16,6 +17,9 @@ from course.exercises.status import ExerciseStatus
 from course.exercises.views.staff import column_or_404, saved_assignment
 from course.lib.wording import counted
 
+STOCK_KEYS = "3456789"
+"""The keys that insert stock comments: the digits that no level of a criterion uses."""
+
 
 @class_staff
 def grade(request: ClassRequest, id: UUID) -> HttpResponse:
@@ -29,44 +33,45 @@ def grade(request: ClassRequest, id: UUID) -> HttpResponse:
     grading_queue = grading.GradingQueue.asked_for(request.GET, cohort, request.user, len(rubric))
     following = grading_queue.after(column.statuses, status)
     queue = reverse("queue", args=[cohort.slug, submission.exercise_id])
-    onward = reverse("grade", args=[cohort.slug, following.id]) if following else queue
-    onward += f"?{request.GET.urlencode()}" if request.GET else ""
+    next_url = reverse("grade", args=[cohort.slug, following.id]) if following else queue
+    next_url += f"?{request.GET.urlencode()}" if request.GET else ""
 
-    # A resubmission starts from the earlier grade. An overtaken page keeps what its grader typed.
-    shown, overtaken = status.grades.get(submission.id) or status.last_grade, False
+    # A resubmission starts from the earlier grade. A stale page keeps what its grader typed.
+    shown, is_stale = status.grades.get(submission.id) or status.last_grade, False
     if request.method == "POST":
         form = GradeForm(rubric, request.POST)
         try:
             made = grading.record(submission, request.user, form)
         except grading.StaleGradeError:
-            shown, overtaken = form.grade(before=shown), True
+            shown, is_stale = form.grade(before=shown), True
         else:
             if form.cleaned_data["stock"] and made.comment.strip():
                 saved_assignment(request, column).comments.get_or_create(text=made.comment.strip())
             if following is None:
-                messages.success(request, _what_is_left(request, column.id))
-            return redirect(onward)
+                messages.success(request, _remaining_message(request, column.id))
+            return redirect(next_url)
 
     criteria = list(zip(rubric, levels_for(rubric, shown.marks if shown else {}), strict=True))
+    if grading_queue.criterion is not None:
+        criteria = [criteria[grading_queue.criterion]]
+    stock = StockComment.objects.filter(assignment=status.assignment.id)
     context = {
         "submission": submission,
         "status": status,
         "shown": shown,
-        "overtaken": overtaken,
-        "criteria": criteria
-        if grading_queue.criterion is None
-        else [criteria[grading_queue.criterion]],
+        "is_stale": is_stale,
+        "criteria": criteria,
         "levels": LEVELS,
         "waiting": len(grading_queue.waiting(column.statuses)),
-        "onward": onward,
-        "stock": StockComment.objects.filter(assignment=status.assignment.id),
+        "next_url": next_url,
+        "stock": list(zip(stock, chain(STOCK_KEYS, repeat("")), strict=False)),
         **_history(status, submission),
     }
-    return render(request, "exercises/grade.html", context, status=409 if overtaken else 200)
+    return render(request, "exercises/grade.html", context, status=409 if is_stale else 200)
 
 
-def _what_is_left(request: ClassRequest, exercise_id: str) -> str:
-    """A grader's own grading_queue can be empty while other work, or other criteria, still wait."""
+def _remaining_message(request: ClassRequest, exercise_id: str) -> str:
+    """A grader's own queue can be empty while other work, or other criteria, still wait."""
     waiting = sum(s.awaits_grading for s in column_or_404(request, exercise_id).statuses)
     if waiting:
         return f"Saved. The class still has {counted(waiting, 'submission')} to grade in full."

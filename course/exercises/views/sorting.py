@@ -58,14 +58,14 @@ def _first_worksheet(request: HttpRequest) -> tuple[Lesson, Exercise] | None:
 
 
 def _send_to_worksheet(request: HttpRequest, marks: Mapping[Part, str], here: str) -> HttpResponse:
-    """They join whatever the learner has written there already."""
+    """Add the sorted lines to whatever the learner has written in the worksheet already."""
     user, target = learner(request), _first_worksheet(request)
     if target is None:
         raise Http404
     if user is None:
         return redirect_to_login(here)
     lesson, worksheet = target
-    sheet = Sheet(worksheet, user, user.cohort)
+    sheet = Sheet.of(worksheet, user, user.cohort)
 
     def joined(written: list[str], load: str) -> list[str]:
         added = (part.text.strip()[:LONGEST_ITEM] for part, mark in marks.items() if mark == load)

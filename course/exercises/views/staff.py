@@ -29,7 +29,7 @@ def overview(request: ClassRequest) -> HttpResponse:
         "has_students": request.cohort.students.exists(),
         "exercises": [(column, _counts(column)) for column in columns],
         "undecided": [column for column in columns if column.needs_a_decision],
-        "has_stranded": any(column.is_stranded for column in found),
+        "has_removed": any(column.is_removed for column in found),
         "stalled": [s for column in columns for s in column.statuses if s.state == "stalled"],
         "missorted": [line for column in columns for line in most_missorted(column.statuses)],
     }
@@ -62,7 +62,7 @@ def queue(request: ClassRequest, exercise_id: str) -> HttpResponse:
     grading_queue = GradingQueue.asked_for(
         request.GET, request.cohort, request.user, len(column.prompt["rubric"])
     )
-    shown = [status for status in everyone if grading_queue.holds(status)]
+    shown = [status for status in everyone if grading_queue.includes(status)]
     if not column.assignment.hides_names:
         shown.sort(key=lambda status: str(status.member).casefold())
     context = {
@@ -70,6 +70,7 @@ def queue(request: ClassRequest, exercise_id: str) -> HttpResponse:
         "assignment": column.assignment,
         "undecided": [column] if column.needs_a_decision else [],
         "statuses": shown,
+        "only": grading_queue.criterion,
         "waiting": len(grading_queue.waiting(everyone)),
         "first": grading_queue.after(everyone, None),
         "collectable": len(_collectable(column)),

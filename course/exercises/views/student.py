@@ -19,7 +19,7 @@ from course.exercises.forms import GradeForm, SheetForm
 from course.exercises.kinds import KINDS, as_lines, is_blank
 from course.exercises.models import Submission
 from course.exercises.scoring import LEVELS
-from course.exercises.sheet import Sheet, differs, refuse
+from course.exercises.sheet import Sheet, has_unsubmitted_changes, refuse
 from course.exercises.student_status import own_statuses
 from course.lib.errors import BadInputError
 from course.markup.lesson import Exercise, Lesson
@@ -43,9 +43,11 @@ def autosave(request: HttpRequest, exercise_id: str) -> HttpResponse:
         return JsonResponse({"problem": str(error)}, status=422)
     if accepted:
         own = Submission.objects.filter(owner=author, cohort=cohort, exercise_id=exercise.id)
-        changes = {"changed": differs(draft, newest)} if (newest := own.first()) else {}
+        changes = (
+            {"changed": has_unsubmitted_changes(draft, newest)} if (newest := own.first()) else {}
+        )
         return JsonResponse({"revision": draft.revision, **changes})
-    context = {"sheet": Sheet(exercise, author, cohort)}
+    context = {"sheet": Sheet.of(exercise, author, cohort)}
     return JsonResponse(
         {"rivals": render_to_string("exercises/_rivals.html", context, request)}, status=409
     )
@@ -53,7 +55,7 @@ def autosave(request: HttpRequest, exercise_id: str) -> HttpResponse:
 
 @require_POST
 def send(request: HttpRequest, exercise_id: str) -> HttpResponse:
-    """The form's own buttons. The draft is saved first, whatever else happens."""
+    """Handle the Save and Submit buttons. The draft is saved first, whatever else happens."""
     lesson, exercise = activity_or_404(request, Exercise, exercise_id)
     form, back = SheetForm(request.POST), address_of(lesson, exercise)
     if (author := _author(request, form)) is None:
@@ -87,7 +89,7 @@ def settle(request: SignedInRequest, exercise_id: str) -> HttpResponse:
 
 @signed_in
 def submission(request: SignedInRequest, id: UUID) -> HttpResponse:
-    """The receipt. Someone learning alone marks their own work here."""
+    """Show a submission and its receipt. Someone in no class marks their own work here."""
     found, user = get_object_or_404(Submission, id=id), request.user
     is_staff = user.role_in(found.cohort) in STAFF if found.cohort else user.is_staff
     if found.owner != user and not is_staff:
@@ -125,7 +127,7 @@ def address_of(lesson: Lesson, exercise: Exercise) -> str:
 
 
 def _author(request: HttpRequest, form: SheetForm) -> User | None:
-    """On a shared computer, a page left open must not write into the next person's account."""
+    """The signed-in user, if the form is theirs. On a shared computer, it may not be."""
     user = learner(request)
     return user if user and cleaned(form)["author"] == user.id else None
 

@@ -1,5 +1,7 @@
 """The lab inside a lesson."""
 
+from functools import lru_cache
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,14 +13,15 @@ from course.catalogue.access import activity_or_404
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.lab import runs
 from course.lab.forms import SideBySideForm
-from course.lab.panel import Panel, Visitor
+from course.lab.panel import Offer, latest_trial, panel_queries, render_panel
 from course.lib.errors import BadInputError
 from course.markup.lesson import Lab, Lesson
+from course.site.batch import Batch
 
 
 def panel(request: HttpRequest, lab_id: str) -> HttpResponse:
     lesson, lab = activity_or_404(request, Lab, lab_id)
-    return _show(request, lesson, Panel(lab, Visitor(learner(request))))
+    return _show(request, lesson, lab)
 
 
 @require_POST
@@ -27,20 +30,31 @@ def start(request: SignedInRequest, lab_id: str) -> HttpResponse:
     lesson, lab = activity_or_404(request, Lab, lab_id)
     form = SideBySideForm(request.user, lab, request.POST)
     if form.is_valid():
-        earlier = Panel(lab, Visitor(request.user)).status
+        earlier = latest_trial(lab, _batch(lab).fetch(reader=request.user.id))
         try:
             trial = runs.launch(request.user, list(map(loop.start, form.setups())), lab_id=lab.id)
         except BadInputError as error:
             form.add_error(None, str(error))
         else:
-            if earlier and earlier.trial != trial:
-                runs.cancel(earlier.trial)  # Out of sight, it would only hold up the queue.
-    return _show(request, lesson, Panel(lab, Visitor(request.user), form if form.errors else None))
+            if earlier and earlier != trial:
+                runs.cancel(earlier)  # It is no longer shown, and would only hold up the queue.
+    return _show(request, lesson, lab, form if form.errors else None)
 
 
-def _show(request: HttpRequest, lesson: Lesson, shown: Panel) -> HttpResponse:
-    if "HX-Request" in request.headers:
-        return render(request, "lab/_panel.html", {"lesson": lesson, "panel": shown})
-    for errors in shown.rejected.errors.values() if shown.rejected else ():
-        messages.error(request, str(errors[0]))
-    return redirect(f"{reverse('lesson', args=[lesson.slug])}#{shown.lab.id}")
+def _show(
+    request: HttpRequest, lesson: Lesson, lab: Lab, rejected: SideBySideForm | None = None
+) -> HttpResponse:
+    """Answer htmx with the panel alone, and send any other request back to the lesson."""
+    if "HX-Request" not in request.headers:
+        for errors in rejected.errors.values() if rejected else ():
+            messages.error(request, str(errors[0]))
+        return redirect(f"{reverse('lesson', args=[lesson.slug])}#{lab.id}")
+    if (user := learner(request)) is None:
+        return render(request, "lab/_panel_signed_out.html", {"lesson": lesson, "lab": lab})
+    rows = _batch(lab).fetch(reader=user.id)
+    return HttpResponse(render_panel(request, lab, Offer.to(user, rows), rows, rejected))
+
+
+@lru_cache(maxsize=64)
+def _batch(lab: Lab) -> Batch:
+    return Batch(*panel_queries([lab]))
