@@ -46,7 +46,7 @@ def run_cycle_on_class(number: int, case: dict[str, Any], kind: str) -> Counter[
     for index, (sort, text) in enumerate(answers):
         student = User.objects.create(username=f"{cohort.slug}:{index}")
         cohort.members.create(user=student)
-        work.save(student, exercise.id, work.Edit({"text": text}, 0, "synthetic"))
+        work.save(student, cohort, exercise.id, work.Edit({"text": text}, 0, "synthetic"))
         truth[f"submission:{work.submit(student, cohort, lesson, exercise).id}"] = sort
 
     cycle = run_now("cognition_cycle", cohort, allows_hosted=True)
