@@ -7,13 +7,14 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from course.catalogue.cache import course
 from course.classroom.access import View, learner
 from course.classroom.models import STAFF, User
 from course.lib.errors import BadInputError
 from course.markup.lesson import Lesson
-from course.talk.models import Talk
+from course.talk.models import ENDED, Talk
 from course.talk.rate_limit import RateLimitError
 
 REMOTE = "remote_for"
@@ -32,15 +33,19 @@ class Visit:
 
     @cached_property
     def lesson(self) -> Lesson:
-        """Even one that the class has not released: its presenter chose to show it."""
+        """The talk's lesson, even if it is held back from the class: the presenter chose it."""
         if lesson := course().lessons.get(self.talk.lesson_slug):
             return lesson
         raise Http404
 
+    @property
+    def is_remote(self) -> bool:
+        return self.request.session.get(REMOTE) == str(self.talk.id)
+
     @cached_property
     def drives(self) -> bool:
         talk, user = self.talk, self.user
-        if self.request.session.get(REMOTE) == str(talk.id) and not talk.ended_at:
+        if self.is_remote and not talk.ended_at:
             return True
         if user is None or not user.teaches:
             return False
@@ -52,22 +57,18 @@ class Visit:
 
 
 def _for(admits: Callable[[Visit], bool]) -> Callable[[View], View]:
-    """The address's `id` becomes a `Visit`. Bad input is refused in one plain line."""
+    """Make a decorator that turns the address's `id` into a `Visit`, and checks its access."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, id: UUID, **kwargs: Any) -> HttpResponse:
             talk = Talk.objects.select_related("cohort").filter(id=id).first()
-            if talk is None:  # A rehearsal goes when it ends.
+            if talk is None:  # A rehearsal is deleted when it ends.
                 request.session.pop(FOLLOWING, None)
                 raise Http404
             visit = Visit(request, talk)
-            if not admits(visit):
-                raise PermissionDenied(
-                    "This is for the talk's presenter, or for those who joined it."
-                )
             try:
-                return view(request, visit, **kwargs)
+                return view(request, visit, **kwargs) if admits(visit) else _refuse(visit)
             except BadInputError as error:
                 status = 429 if isinstance(error, RateLimitError) else 409
                 return HttpResponse(str(error), "text/plain; charset=utf-8", status)
@@ -75,6 +76,19 @@ def _for(admits: Callable[[Visit], bool]) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+def _refuse(visit: Visit) -> HttpResponse:
+    if not (visit.is_remote and visit.talk.ended_at):
+        raise PermissionDenied("This is for the talk's presenter, or for those who joined it.")
+    if visit.request.method == "POST":
+        raise BadInputError(ENDED)
+    return closing_slide(visit)
+
+
+def closing_slide(visit: Visit) -> HttpResponse:
+    """All that a projector or a remote gets once the talk has ended."""
+    return render(visit.request, "talk/closing.html", {"talk": visit.talk, "drives": visit.drives})
 
 
 drivers = _for(lambda visit: visit.drives)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 
 from django.db import transaction
 from django.db.models import Count, Max, QuerySet
@@ -15,17 +16,19 @@ from course.lab import runs
 from course.lab.models import Trial
 from course.lib.errors import BadInputError
 from course.live.topics import publish
-from course.markup.lesson import Lab
+from course.markup.lesson import Lab, Lesson
 from course.metering.allowed import models_for, price_of, ready_model, run_caps
 from course.site.form_fields import cleaned
+from course.talk import polls
 from course.talk.forms import CommandForm
 from course.talk.models import Demonstration, Talk, Way
+from course.talk.pool import pool_of
 
 RECENT_TRIALS = 20
 
 
 def run_pair(talk: Talk, lab: Lab, command: CommandForm) -> None:
-    """Each press takes the next seed, since the same one would give the same run."""
+    """Run every arm on the next seed, since the same seed would give the same runs."""
     shown, model = _demonstration(talk, lab), ready_model(talk.presenter)
     seed = lab.seed
     if shown.pair:
@@ -61,14 +64,16 @@ def begin(talk: Talk, lab: Lab, command: CommandForm) -> None:
     if way == Way.DEALT and shown.dealt_from is None:
         raise BadInputError("Choose a finished trial of this scenario to deal out.")
     shown.way, shown.view, shown.is_seating, shown.shows_recording = way, "experiment", True, False
+    shown.title = lab.title[:300]
+    shown.prediction = shown.prediction or polls.close_as_prediction(talk, lab.prediction)
     shown.save()
-    # Afterwards, a student at a time: one transaction for a hall would hold up every vote.
+    # Students are seated one at a time, as one transaction for a hall would hold up every vote.
     attendees = User.objects.filter(attendance__talk=talk).order_by("attendance")
     transaction.on_commit(lambda: seat_all(shown, lab, attendees))
 
 
 def stop(talk: Talk, lab: Lab, command: CommandForm) -> None:
-    """What has finished stays on the slide."""
+    """Cancel the unfinished runs. The finished ones stay on the slide."""
     shown = _demonstration(talk, lab)
     shown.is_seating = False
     shown.save()
@@ -78,22 +83,37 @@ def stop(talk: Talk, lab: Lab, command: CommandForm) -> None:
 
 
 def reset(talk: Talk, lab: Lab, command: CommandForm) -> None:
-    """Students keep their runs. New seeds follow, since people remember a world."""
     stop(talk, lab, command)
-    shown = _demonstration(talk, lab)
-    shown.way, shown.first_seed = "", shown.first_seed + shown.seats.all().delete()[0]
+    archive(_demonstration(talk, lab))
+
+
+def archive(shown: Demonstration) -> None:
+    """Store the result for the review, and clear the slide. Students keep their own runs."""
+    if pool := pool_of(shown):
+        title = shown.title or shown.lab_id
+        shown.talk.results.create(title=title, pool=pool.to_json(), prediction=shown.prediction)
+    shown.way, shown.is_seating = "", False
+    shown.first_seed += shown.seats.all().delete()[0]  # People remember a world they have seen.
     shown.save()
+
+
+def seat_latecomer(talk: Talk, lesson: Lesson, user: User) -> None:
+    """Give someone a seed in each experiment that began without them."""
+    labs = {lab.id: lab for lab in lesson.all(Lab)}
+    seating = talk.demonstrations.filter(is_seating=True, lab_id__in=labs)
+    for shown in seating.exclude(seats__user=user):
+        seat_all(shown, labs[shown.lab_id], [user])
 
 
 def seat_all(shown: Demonstration, lab: Lab, users: Iterable[User]) -> None:
     for user in users:
         with suppress(BadInputError):  # Their own queue is full, and their page says so.
-            seat(shown, lab, user)
+            _seat(shown, lab, user)
     publish(shown.talk.room_topic)
 
 
 @transaction.atomic
-def seat(shown: Demonstration, lab: Lab, user: User) -> None:
+def _seat(shown: Demonstration, lab: Lab, user: User) -> None:
     shown = Demonstration.objects.select_for_update().get(id=shown.id)
     if not shown.is_seating or shown.seats.filter(user=user).exists():
         return
@@ -114,7 +134,7 @@ def seat(shown: Demonstration, lab: Lab, user: User) -> None:
 
 
 def expected(lab: Lab, students: int) -> Estimate | None:
-    """What the live way would take. None without a model."""
+    """Estimate the live experiment for this many students. None if no model is ready."""
     try:
         model = ready_model(None)
     except BadInputError:
@@ -129,9 +149,10 @@ def dealable(talk: Talk, lab: Lab) -> list[Trial]:
     counted = own.annotate(
         seeds=Count("runs__seed", distinct=True), levels=Count("runs__crowding", distinct=True)
     )
-    recent = counted.filter(seeds__gt=1, levels__lte=1).order_by("-created_at")[:RECENT_TRIALS]
+    recent = counted.filter(seeds__gt=1, levels__lte=1).order_by("-created_at")
     setups = ((trial, trial.runs.values_list("setup_json", flat=True)[0]) for trial in recent)
-    return [trial for trial, setup in setups if setup["scenario"] == lab.scenario.name]
+    fitting = (trial for trial, setup in setups if setup["scenario"] == lab.scenario.name)
+    return list(islice(fitting, RECENT_TRIALS))
 
 
 def _setups_for(shown: Demonstration, lab: Lab, number: int) -> list[Setup]:

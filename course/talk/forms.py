@@ -3,6 +3,7 @@
 from django import forms
 from django.http import QueryDict
 
+from course.lib.errors import BadInputError
 from course.lib.fields import typed_number
 from course.site.form_fields import FlagField, TextField, cleaned
 
@@ -29,6 +30,8 @@ class CommandForm(forms.Form):
     overlay = TextField()
     way = TextField()
     hidden = FlagField()
+    chosen = FlagField()
+    dark = FlagField()
 
     def clean_step(self) -> int | None:
         return typed_number(self.cleaned_data["step"])
@@ -46,7 +49,13 @@ class HandsForm(forms.Form):
             )
 
     def counts(self) -> dict[str, int]:
-        return {name.removeprefix("hands."): n for name, n in self.cleaned_data.items() if n}
+        """The counts that were typed, by the answer's key. A blank field gives none."""
+        if not self.is_valid():
+            raise BadInputError("Give each count of hands as a whole number below 10,000.")
+        typed = {name: n for name, n in self.cleaned_data.items() if n is not None}
+        if not typed:
+            raise BadInputError("Type at least one count of hands.")
+        return {name.removeprefix("hands."): n for name, n in typed.items()}
 
 
 class BallotForm(forms.Form):

@@ -13,6 +13,7 @@ from course.live.presence import COUNTED
 from course.site.json_field import ExactJSONField
 
 CODE_LENGTH = 6
+ENDED = "This talk has ended."
 ABANDONED_AFTER = timedelta(hours=2)
 
 
@@ -25,7 +26,7 @@ def new_first_seed() -> int:
 
 
 class Talk(models.Model):
-    """One giving of a lesson, in front of a room."""
+    """One presentation of a lesson to a room."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     cohort = models.ForeignKey(Cohort, models.CASCADE, null=True)
@@ -41,7 +42,7 @@ class Talk(models.Model):
     is_dark = models.BooleanField(default=False)
     overlay = models.CharField(max_length=12, blank=True, help_text="What covers the slide.")
     subject = models.CharField(max_length=100, blank=True, help_text="What the overlay is of.")
-    iteration = models.PositiveIntegerField(default=1, help_text="Where the cockpit points.")
+    page = models.PositiveIntegerField(default=1, db_column="iteration", help_text="Overlay page.")
     revision = models.PositiveIntegerField(default=0)
     panels = models.PositiveIntegerField(default=0, help_text="Pages refetch when it changes.")
 
@@ -56,9 +57,14 @@ class Talk(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("console", args=[self.id])
 
+    @property
+    def address_after(self) -> str:
+        """Where its devices go when it ends. A rehearsal leaves no review."""
+        return reverse("home") if self.is_rehearsal else reverse("review", args=[self.id])
+
     @classmethod
     def under_way(cls) -> "models.QuerySet[Talk]":
-        """People forget to end a talk, so one that has stood still for long does not count."""
+        """Talks in progress. People forget to end them, so an idle one does not count."""
         return cls.objects.filter(ended_at=None, driven_at__gt=timezone.now() - ABANDONED_AFTER)
 
     @property
@@ -67,7 +73,7 @@ class Talk(models.Model):
 
     @property
     def room_topic(self) -> str:
-        """Votes and questions. Only the presenter's screens watch it."""
+        """Changes with each vote and question. Only the presenter's screens watch it."""
         return f"room.{self.id}"
 
     @property
@@ -97,6 +103,10 @@ class Round(models.Model):
     class Meta:
         ordering = ("id",)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.hands and not self.votes.exists()
+
 
 class Vote(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="votes")
@@ -114,6 +124,7 @@ class Question(models.Model):
     )
     text = models.TextField()
     is_hidden = models.BooleanField(default=False)
+    is_chosen = models.BooleanField(default=False, help_text="For the screen.")
     asked_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -127,10 +138,11 @@ class Way(models.TextChoices):
 
 
 class Demonstration(models.Model):
-    """What a talk has made of one lab: a pair of runs on the slide, and the room's experiment."""
+    """The state of one lab in a talk: a pair of runs on the slide, and the room's experiment."""
 
     talk = models.ForeignKey(Talk, models.CASCADE, related_name="demonstrations")
     lab_id = models.CharField(max_length=80)
+    title = models.CharField(max_length=300, blank=True)
     view = models.CharField(max_length=12, default="runs", help_text="runs or experiment")
     shows_recording = models.BooleanField(default=False)
     pair = models.ForeignKey(Trial, models.SET_NULL, null=True, related_name="+")
@@ -138,6 +150,7 @@ class Demonstration(models.Model):
     is_seating = models.BooleanField(default=False, help_text="Late joiners still get a seed.")
     dealt_from = models.ForeignKey(Trial, models.SET_NULL, null=True, related_name="+")
     first_seed = models.PositiveIntegerField(default=new_first_seed)
+    prediction = models.ForeignKey(Round, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = (models.UniqueConstraint("talk", "lab_id", name="one_demonstration_each"),)
@@ -156,7 +169,21 @@ class Seat(models.Model):
         constraints = (models.UniqueConstraint("demonstration", "user", name="one_seat_each"),)
 
 
+class ExperimentResult(models.Model):
+    """A room's experiment as the room last saw it. It outlives the students' own runs."""
+
+    talk = models.ForeignKey(Talk, models.CASCADE, related_name="results")
+    title = models.CharField(max_length=300)
+    pool = ExactJSONField()
+    prediction = models.ForeignKey(Round, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ("id",)
+
+
 class Consent(models.Model):
-    """Its author allows this to be shown to their class, without their name."""
+    """Its author allows this to be shown in a talk, without their name."""
+
+    TOPIC = "consents"
 
     submission = models.OneToOneField(Submission, models.CASCADE, related_name="consent")

@@ -25,11 +25,43 @@ ROUNDS_SHOWN = 2
 
 
 def as_asked(poll: Poll) -> Json:
-    """`truth` must never reach a follower before the reveal."""
+    """A poll with its answers, as a round stores it. Pages get `Options` instead."""
     lines = [{"text": c.text, "truth": "right" if c.is_right else ""} for c in poll.choices]
     if poll.task:
         lines = [{"text": p.text, "truth": p.load} for p in wall_to_sort(poll) if p.asked]
     return {"title": poll.title, "is_sort": poll.task is not None, "lines": lines}
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    answers: dict[str, str]
+    """What each of its keys stands for: a load in a sort, and nothing in a choice."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """A poll without its answers."""
+
+    is_sort: bool
+    lines: list[Option]
+
+    @classmethod
+    def of(cls, asked: Json) -> "Options":
+        def answers(number: int) -> dict[str, str]:
+            loads = {f"{number}.{load}": load for load in ASKED}
+            return loads if asked["is_sort"] else {str(number): ""}
+
+        lines = [Option(line["text"], answers(n)) for n, line in enumerate(asked["lines"])]
+        return cls(asked["is_sort"], lines)
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for line in self.lines for key in line.answers]
+
+
+def options_of(poll: Poll) -> Options:
+    return Options.of(as_asked(poll))
 
 
 def open_round(talk: Talk, poll: Poll, command: CommandForm) -> None:
@@ -45,27 +77,52 @@ def reveal(talk: Talk, poll: Poll, command: CommandForm) -> None:
     talk.rounds.filter(poll_id=poll.id).update(is_open=False, is_revealed=True)
 
 
-def count_hands(talk: Talk, poll: Poll, command: CommandForm) -> None:
-    """They join the latest round's votes, and replace any hands counted for it before."""
-    rounds = talk.rounds.filter(poll_id=poll.id)
-    latest = rounds.last() or talk.rounds.create(poll_id=poll.id, asked=as_asked(poll))
-    hands = HandsForm(_keys(latest.asked), command)
-    if not hands.is_valid():
-        raise BadInputError("Give each count of hands as a whole number below 10,000.")
-    rounds.filter(id=latest.id).update(hands=hands.counts())
+def remove_empty_round(talk: Talk, poll: Poll, command: CommandForm) -> None:
+    latest = talk.rounds.select_for_update().filter(poll_id=poll.id).last()
+    if latest is None or not latest.is_empty:
+        raise BadInputError("Only a round with no votes and no hands can be removed.")
+    latest.delete()
+
+
+def add_hands(talk: Talk, poll: Poll, command: CommandForm) -> None:
+    """Add a show of hands to those already counted in the latest round."""
+    latest, counts = _typed_hands(talk, poll, command)
+    latest.hands = dict(Counter(latest.hands) + Counter(counts))
+    latest.save(update_fields=["hands"])
+
+
+def correct_hands(talk: Talk, poll: Poll, command: CommandForm) -> None:
+    """Replace the latest round's count of hands for each answer that was given a number."""
+    latest, counts = _typed_hands(talk, poll, command)
+    latest.hands = {key: count for key, count in (latest.hands | counts).items() if count}
+    latest.save(update_fields=["hands"])
+
+
+def _typed_hands(talk: Talk, poll: Poll, command: CommandForm) -> tuple[Round, dict[str, int]]:
+    latest = talk.rounds.filter(poll_id=poll.id).last()
+    latest = latest or talk.rounds.create(poll_id=poll.id, asked=as_asked(poll))
+    return latest, HandsForm(Options.of(latest.asked).keys, command).counts()
+
+
+def close_as_prediction(talk: Talk, poll_id: str) -> Round | None:
+    """Close the poll, since a prediction must come before the result, and give its round."""
+    rounds = talk.rounds.filter(poll_id=poll_id)
+    rounds.update(is_open=False)
+    return next((found for found in rounds.reverse() if not found.is_empty), rounds.last())
 
 
 def cast(talk: Talk, poll_id: str, voter: User, ballot: BallotForm) -> None:
-    """Voting again, while the round is open, changes the vote."""
+    """Record a vote. Voting again while the round is open changes it."""
     rate_limit.check(voter, "votes", limit=10, seconds=10)
-    found = talk.rounds.filter(poll_id=poll_id, is_open=True).last()
-    if found is None:
-        raise BadInputError("This poll is not open, so that vote was not counted.")
-    chosen = ballot.keys_for(found.asked["is_sort"])
-    keys = [key for key in _keys(found.asked) if key in chosen]
-    if not keys:
-        raise BadInputError("Choose an answer, then vote.")
     with transaction.atomic():
+        # The lock keeps the round from being closed or removed under the vote.
+        found = talk.rounds.select_for_update().filter(poll_id=poll_id, is_open=True).last()
+        if found is None:
+            raise BadInputError("This poll is not open, so that vote was not counted.")
+        chosen = ballot.keys_for(found.asked["is_sort"])
+        keys = [key for key in Options.of(found.asked).keys if key in chosen]
+        if not keys:
+            raise BadInputError("Choose an answer, then vote.")
         Vote.objects.bulk_create(
             [Vote(round=found, voter=voter, keys=keys)],
             update_conflicts=True,
@@ -73,13 +130,6 @@ def cast(talk: Talk, poll_id: str, voter: User, ballot: BallotForm) -> None:
             update_fields=["keys"],
         )
         publish(talk.room_topic)
-
-
-def _keys(asked: Json) -> list[str]:
-    numbers = range(len(asked["lines"]))
-    if asked["is_sort"]:
-        return [f"{number}.{load}" for number in numbers for load in ASKED]
-    return [str(number) for number in numbers]
 
 
 @dataclass(frozen=True)
@@ -108,14 +158,15 @@ class Results:
     numbers: list[int]
     has_hands: bool
 
-    @property
-    def likeliest(self) -> list[Line]:
-        chosen = (line for line in self.lines if line.shares[-1].count)
-        return sorted(chosen, key=lambda line: -line.shares[-1].count)[:3]
+
+@dataclass(frozen=True)
+class Guess:
+    text: str
+    share: Share
 
 
 def results(rounds: Sequence[Round], most: int = ROUNDS_SHOWN) -> Results | None:
-    """Of one poll. A round that asked other words, before an edit, is not set beside the last."""
+    """Count one poll's latest rounds, leaving out any that had other options before an edit."""
     if not rounds:
         return None
     asked = rounds[-1].asked
@@ -128,6 +179,13 @@ def results(rounds: Sequence[Round], most: int = ROUNDS_SHOWN) -> Results | None
     ]
     has_hands = any(found.hands for found in shown)
     return Results(asked["title"], asked["is_sort"], lines, list(numbers), has_hands)
+
+
+def likeliest(prediction: Round | None) -> list[Guess]:
+    """The three options that the room chose most, without saying which is right."""
+    found = results([prediction] if prediction else [])
+    guesses = [Guess(line.text, line.shares[0]) for line in found.lines] if found else []
+    return sorted((g for g in guesses if g.share.count), key=lambda g: -g.share.count)[:3]
 
 
 def by_poll(rounds: Iterable[Round]) -> dict[str, list[Round]]:

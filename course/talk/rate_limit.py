@@ -1,4 +1,7 @@
-"""Refusing a flood before it costs a write. Each web process counts for itself."""
+"""Refusing too many votes or questions before they cost a write.
+
+Each web process keeps its own counts.
+"""
 
 import time
 

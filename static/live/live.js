@@ -8,7 +8,10 @@ let stream = null;
 let listening = "";
 let silence;
 
-const watchers = () => [...document.querySelectorAll("[data-ticket]")];
+// A frame marked data-shares-stream listens through the page that holds it.
+const isSharing = Boolean(window.frameElement?.matches("[data-shares-stream]"));
+const windows = () => [window, ...[...document.querySelectorAll("iframe[data-shares-stream]")].map((f) => f.contentWindow)];
+const watchers = () => windows().flatMap(({ document }) => [...document.querySelectorAll("[data-ticket]")]);
 
 function hear({ data }) {
   expectMore();
@@ -32,6 +35,7 @@ function reconnect() {
 }
 
 function connect() {
+  if (isSharing) return parent.document.dispatchEvent(new Event("watchers"));
   const tickets = document.hidden ? [] : [...new Set(watchers().map((watcher) => watcher.dataset.ticket))];
   const query = new URLSearchParams(tickets.map((ticket) => ["ticket", ticket])).toString();
   if (query === listening && stream?.readyState !== EventSource.CLOSED) return;
@@ -42,8 +46,9 @@ function connect() {
   expectMore();
   stream.addEventListener("message", hear);
   stream.addEventListener("open", () => {
-    if (document.body.classList.contains("disconnected")) window.dispatchEvent(new Event("reconnected"));
+    if (!document.body.classList.contains("disconnected")) return;
     document.body.classList.remove("disconnected");
+    for (const each of windows()) each.dispatchEvent(new Event("reconnected"));
   });
   stream.addEventListener("error", () => {
     document.body.classList.add("disconnected");
@@ -54,6 +59,7 @@ function connect() {
 
 document.addEventListener("htmx:afterSettle", connect);
 document.addEventListener("edition", connect);
+document.addEventListener("watchers", connect);
 document.addEventListener("visibilitychange", connect);
 window.addEventListener("load", connect);
 window.addEventListener("online", reconnect);

@@ -1,32 +1,36 @@
 // The presenter's console, on a laptop or as a remote on a phone.
 
-import { root, show, step } from "./deck.js";
-import { isCovered } from "./driving.js";
-import { state } from "./room.js";
+import "./commands.js";
+import { root } from "./deck.js";
+import { view } from "./position.js";
+import { draw } from "./scene.js";
+import { leaveForTheReview } from "./state.js";
 
-const COVERS = { join: "The join code", questions: "The questions", cockpit: "The cockpit", work: "A worksheet" };
+const PROJECTOR_WIDTH = 1280;
 const frames = [...root.querySelectorAll("iframe")];
-const covered = root.querySelector("[data-covered]");
 
-function draw() {
-  for (const frame of frames) frame.contentWindow?.postMessage({ step: step() + Number(frame.dataset.ahead) }, location.origin);
-  const [overlay, , iteration] = state.overlay.split(":");
-  const place = overlay === "cockpit" ? `, at iteration ${iteration},` : "";
-  covered.textContent = state.dark ? "The screen is black" : `${COVERS[overlay]}${place} is on the screen`;
-  covered.hidden = !state.dark && !isCovered();
-  root.querySelector("[data-dark]").ariaPressed = state.dark;
+function redraw() {
+  const now = view();
+  if (now.ended) return leaveForTheReview();
+  const step = now.step + (now.dark || now.overlay ? 0 : 1);
+  const views = [now, { ...now, step, dark: false, overlay: "" }];
+  draw(now);
+  frames.forEach((frame, index) => frame.contentWindow.postMessage(views[index], location.origin));
+  root.querySelector("[data-dark]").ariaPressed = now.dark;
+  for (const button of root.querySelectorAll("button[name=overlay]")) {
+    button.ariaPressed = now.overlay.startsWith(`${button.value}:`);
+  }
 }
 
-// A frame is a whole projector's page, shrunk.
 const scaler = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries) target.firstElementChild.style.scale = contentRect.width / 1280;
+  for (const { target, contentRect } of entries) target.firstElementChild.style.scale = contentRect.width / PROJECTOR_WIDTH;
 });
 frames.forEach((frame) => scaler.observe(frame.parentElement));
 
 root.querySelector("[data-window]").addEventListener("click", (event) => {
   if (window.open(event.target.href, "projector", "popup,width=1280,height=720")) event.preventDefault();
 });
-root.addEventListener("step", draw);
-window.addEventListener("message", draw);
+root.addEventListener("position", redraw);
+window.addEventListener("message", redraw); // A preview has loaded.
 document.addEventListener("edition", () => frames.forEach((frame) => frame.contentWindow.location.reload()));
-show(state.step);
+redraw();

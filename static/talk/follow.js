@@ -1,16 +1,18 @@
 // A student's device. It keeps to the presenter's step, unless they look back.
 
-import { root, show, step } from "./deck.js";
+import "./ballot.js";
+import { root, step } from "./deck.js";
 import { listen } from "./input.js";
-import { cover, state } from "./room.js";
+import { draw } from "./scene.js";
+import { leaveForTheReview, state } from "./state.js";
 
 const toLive = root.querySelector("[data-to-live]");
 let isLive = true;
 
 function look(wanted) {
-  isLive = wanted >= state.step; // Never ahead: it would spoil the polls.
-  show(Math.min(wanted, state.step));
-  cover(isLive && Boolean(state.overlay));
+  if (state.ended) return leaveForTheReview();
+  isLive = wanted >= state.step; // A follower never goes ahead, which would spoil the polls.
+  draw(isLive ? { ...state, dark: false } : { ...state, dark: false, step: wanted, overlay: "" });
   toLive.hidden = isLive;
   root.querySelector("[data-is-live]").hidden = !isLive;
 }

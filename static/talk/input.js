@@ -7,6 +7,14 @@ const SWIPE_PX = 50;
 const toggleFullScreen = () =>
   document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.();
 
+// A clicker must work wherever the focus was left, so the calculator gives up its arrow keys too.
+function isForTheField({ key, target }) {
+  if (key === " " && target.matches("button, summary")) return true;
+  if (target.matches("textarea")) return true;
+  if (!target.matches("input, select") || key.startsWith("Page")) return false;
+  return !(target.closest(".calculator") && /^(Arrow|b$)/i.test(key));
+}
+
 export function listen({ move, go, keys = {} }) {
   const [forward, back] = [() => move(1), () => move(-1)];
   // Clickers send Page Up and Page Down, or the up and down arrows.
@@ -26,13 +34,13 @@ export function listen({ move, go, keys = {} }) {
 
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
-    const isTaken = target.matches("input, textarea, select") || (key === " " && target.matches("button, summary"));
-    if (isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (isForTheField(event) || event.altKey || event.ctrlKey || event.metaKey) return;
     const buttons = [...document.querySelectorAll(`button[data-key="${CSS.escape(key.toLowerCase())}"]`)];
     const button = buttons.find((each) => !each.closest("[hidden]"));
     const action = actions[key] ?? actions[key.toLowerCase()] ?? (button && (() => button.click()));
     if (!action) return;
     event.preventDefault();
+    if (target.matches("input, select")) target.blur();
     action(event);
   });
 

@@ -1,11 +1,15 @@
 // The projector. It can also drive, for a laptop with one mirrored screen.
 
-import { root, show } from "./deck.js";
-import { isCovered } from "./driving.js";
-import { cover, state } from "./room.js";
+import "./commands.js";
+import { root } from "./deck.js";
+import { view } from "./position.js";
+import { draw } from "./scene.js";
 
-root.addEventListener("step", () => {
-  document.body.classList.toggle("blackout", state.dark);
-  cover(isCovered());
+root.addEventListener("position", () => draw(view()));
+draw(view());
+
+// What is typed into the calculator is on the console's preview too.
+const typing = new BroadcastChannel(`${root.dataset.address}typing`);
+root.addEventListener("input", ({ target: { form, name, value } }) => {
+  if (form?.matches(".calculator")) typing.postMessage({ name, value });
 });
-show(state.step);

@@ -1,6 +1,9 @@
 """A talk under way in the test class, with both students following."""
 
+from html import unescape
 from types import SimpleNamespace
+
+from django.utils.html import strip_tags
 
 from course.talk.models import Talk
 
@@ -62,4 +65,9 @@ def give_talk(room, **options):
     def seen_by(who, part, device="follower"):
         return who.get(f"{address}{part}/?device={device}").text
 
-    return SimpleNamespace(row=row, address=address, drive=drive, vote=vote, seen_by=seen_by)
+    def text_for(who, part, device="follower"):
+        return " ".join(unescape(strip_tags(seen_by(who, part, device))).split())
+
+    return SimpleNamespace(
+        row=row, address=address, drive=drive, vote=vote, seen_by=seen_by, text_for=text_for
+    )

@@ -41,13 +41,33 @@ def test_a_closed_poll_a_wrong_option_and_a_flood_are_refused(room, talk):
     assert [talk.vote(room.other, 0).status_code for _ in range(11)] == [302] * 10 + [429]
 
 
-def test_a_show_of_hands_joins_the_votes(room, talk):
+def hands(*numbers):
+    return {f"hands.{key}": number for key, number in enumerate(numbers)}
+
+
+def test_shows_of_hands_add_up_with_the_votes_and_can_be_corrected(room, talk):
     talk.drive("open", "guess")
     talk.vote(room.student, 0)
-    talk.drive("hands", "guess", **{"hands.0": 99})
-    talk.drive("hands", "guess", **{"hands.0": 12, "hands.1": 30})
-    assert "whole number" in talk.drive("hands", "guess", **{"hands.0": "many"}).text
-    assert counts(talk) == [[13], [30]]
+    talk.drive("hands", "guess", **hands(12, 5))
+    talk.drive("hands", "guess", **hands(2, 0))
+    assert counts(talk) == [[15], [5]]
+    assert "whole number" in talk.drive("hands", "guess", **hands("many", 1)).text
+    assert "at least one" in talk.drive("correct-hands", "guess", **hands("", "")).text
+    talk.drive("correct-hands", "guess", **hands("", 3))
+    assert counts(talk) == [[15], [3]]
+    talk.drive("correct-hands", "guess", **hands(0, ""))
+    assert counts(talk) == [[1], [3]]
+
+
+def test_only_an_empty_round_can_be_removed(room, talk):
+    talk.drive("open", "guess")
+    talk.vote(room.student, 0)
+    assert "no votes" in talk.drive("remove-round", "guess").text
+    talk.drive("reveal", "guess")
+    talk.drive("open", "guess")
+    talk.drive("remove-round", "guess")
+    assert counts(talk) == [[1], [0]]
+    assert "poll-results" in talk.seen_by(room.instructor, "polls/guess", "screen")
 
 
 def test_a_sorted_wall_becomes_a_heat_map(room, talk):

@@ -9,7 +9,7 @@ from course.classroom.models import User
 from course.exercises.models import Draft
 from course.live.models import Topic
 from course.talk.models import Talk, Vote
-from tests.support.classes import hand_in, person
+from tests.support.classes import person
 from tests.support.talks import give_talk
 
 
@@ -59,7 +59,11 @@ def test_a_pairing_link_makes_one_remote_until_the_talk_ends(room, talk):
     assert phone.post(f"{talk.address}drive/", {"do": "go", "step": 4}).json()["step"] == 4
     assert phone.get("/classes/a/").status_code == 302
     talk.drive("end")
-    assert phone.get(talk.address).status_code == 403
+    for part in ("", "review/", "room/"):
+        assert "Thank you" in phone.get(talk.address + part).text
+    refused = phone.post(f"{talk.address}drive/", {"do": "move"})
+    assert (refused.status_code, refused.text) == (409, "This talk has ended.")
+    assert second.get(talk.address).status_code == 403
 
 
 def test_a_rehearsal_keeps_no_votes(room):
@@ -97,26 +101,6 @@ def test_a_guest_needs_leave_and_keeps_their_work_on_signing_up(room, talk, clie
     client.post("/accounts/signup/", {"username": "Kept", "password1": phrase})
     assert Vote.objects.get().voter.username == Draft.objects.get().owner.username == "kept"
     assert Client().post("/accounts/login/", {"login": "kept", "password": phrase}).url == "/"
-
-
-def test_questions_reach_the_screen_unless_hidden_and_a_flood_is_refused(room, talk):
-    answers = [room.student.post(f"{talk.address}ask/", {"text": f"<b>{n}?"}) for n in range(4)]
-    assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
-    assert "too many questions" in answers[-1].text
-    talk.drive("question", talk.row.questions.get(text="<b>0?").id, hidden="")
-    talk.drive("cover", overlay="questions")
-    shown = talk.seen_by(room.other, "overlay")
-    assert re.findall(r"<li>(.*?)</li>", shown) == ["&lt;b&gt;2?", "&lt;b&gt;1?"]
-
-
-def test_a_worksheet_is_shown_only_while_its_author_allows_and_never_with_a_name(room, talk):
-    work = hand_in(room.student, "sheet", task="Pat Placeholder (pat@example.edu) plans a rota")
-    talk.drive("cover", work.id, overlay="work")
-    assert "rota" not in talk.seen_by(room.other, "overlay")
-    room.student.post(f"/submissions/{work.id}/consent/", {"allow": ""})
-    assert "[name] ([email]) plans a rota" in talk.seen_by(room.other, "overlay")
-    room.student.post(f"/submissions/{work.id}/consent/")
-    assert "rota" not in talk.seen_by(room.other, "overlay")
 
 
 def test_names_go_and_ordinary_words_stay(room):

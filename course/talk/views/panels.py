@@ -1,50 +1,59 @@
-"""The parts of a live talk that its pages fetch."""
+"""The parts of a live talk that its pages fetch: the room's scene, and each device's own part."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from course.classroom import addresses
-from course.cockpit.instruments import Instruments
 from course.markup.lesson import Lab, Poll
-from course.talk import experiments, work
+from course.talk import experiments, polls
 from course.talk.access import Visit, everyone_in_the_room
-from course.talk.driving import activity
-from course.talk.panels import LabPanel, PollPanel
-
-QUESTIONS_SHOWN = 4
+from course.talk.commands import activity
+from course.talk.panels import LabControls, OwnSeat, OwnVote, PollControls
+from course.talk.scene import LabScene, Overlay, PollScene
 
 
 @everyone_in_the_room
 def poll(request: HttpRequest, visit: Visit, subject: str) -> HttpResponse:
-    panel = PollPanel(visit.talk, activity(visit.lesson, Poll, subject), visit.user)
-    return render(request, "talk/panels/poll.html", {"panel": panel, "device": _device(visit)})
+    return poll_panel(visit, activity(visit.lesson, Poll, subject))
+
+
+def poll_panel(visit: Visit, poll: Poll) -> HttpResponse:
+    rounds, device = list(visit.talk.rounds.filter(poll_id=poll.id)), _device(visit)
+    scene = PollScene.of(poll, rounds)
+    context: dict[str, object] = {"talk": visit.talk, "scene": scene}
+    if device == "follower":
+        context["vote"] = OwnVote(scene, visit.user)
+    else:
+        context["controls"] = PollControls(rounds)
+    if device == "console":
+        context["unrevealed"] = scene.results is None and polls.results(rounds)
+    return render(visit.request, "talk/panels/poll.html", context)
 
 
 @everyone_in_the_room
 def lab(request: HttpRequest, visit: Visit, subject: str) -> HttpResponse:
-    panel = LabPanel(visit.talk, activity(visit.lesson, Lab, subject), visit.user)
-    device = _device(visit)
-    if device == "follower" and visit.user and panel.shown.is_seating and not visit.talk.ended_at:
-        experiments.seat(panel.shown, panel.lab, visit.user)  # They may have joined late.
-    return render(request, "talk/panels/lab.html", {"panel": panel, "device": device})
+    talk, device = visit.talk, _device(visit)
+    scene = LabScene.of(talk, activity(visit.lesson, Lab, subject))
+    context: dict[str, object] = {"talk": talk, "scene": scene, "device": device}
+    if device == "follower":
+        if visit.user and scene.demonstration.is_seating and not talk.ended_at:
+            # Their own queue may have been full when the seeds were handed out.
+            experiments.seat_latecomer(talk, visit.lesson, visit.user)
+        context["own"] = OwnSeat(scene, visit.user)
+    else:
+        context["controls"] = LabControls(scene, talk)
+    return render(request, "talk/panels/lab.html", context)
 
 
 @everyone_in_the_room
 def overlay(request: HttpRequest, visit: Visit) -> HttpResponse:
     talk = visit.talk
-    context: dict[str, object] = {"talk": talk, "device": _device(visit)}
-    match talk.overlay:
-        case "join":
-            site = addresses.site_address(request)
-            context |= {"site": site, "is_local": addresses.is_local(site)}
-        case "questions":
-            context["questions"] = talk.questions.filter(is_hidden=False)[:QUESTIONS_SHOWN]
-        case "work":
-            context["exhibits"] = work.worksheets(talk, visit.lesson, only=talk.subject or "none")
-        case "cockpit" if shown := visit.lesson.conversations.get(talk.subject):
-            context["instruments"] = Instruments.at(shown.transcript, str(talk.iteration))
-        case _:
-            return HttpResponse()
+    if not talk.overlay:
+        return HttpResponse()
+    context = {"talk": talk, "overlay": Overlay(talk, visit.lesson), "device": _device(visit)}
+    if talk.overlay == "join":
+        site = addresses.site_address(request)
+        context |= {"site": site, "is_local": addresses.is_local(site)}
     return render(request, f"talk/overlays/{talk.overlay}.html", context)
 
 

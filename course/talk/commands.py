@@ -1,6 +1,5 @@
 """What a presenter can do. Each action changes the talk, and everyone is sent its whole state."""
 
-import json
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -8,51 +7,32 @@ from django.db import transaction
 from django.utils import timezone
 
 from course.lib.errors import BadInputError, unknown
-from course.lib.fields import typed_number
-from course.live.topics import publish, publish_state
 from course.markup.lesson import Conversation, Lab, Lesson, Poll
 from course.markup.slides import slide_at, slides_of
 from course.site.form_fields import cleaned
-from course.talk import experiments, polls
+from course.talk import experiments, polls, questions
 from course.talk.forms import CommandForm
-from course.talk.models import Talk
+from course.talk.models import ENDED, Talk
+from course.talk.scene import OVERLAYS, Overlay
+from course.talk.state import save_and_publish
 from course.wall.turns import decisions
-from course.wall.wire import Json
 
 Activity = TypeVar("Activity", Poll, Lab)
 Action = Callable[[Talk, Lesson, CommandForm], None]
 
-OVERLAYS = ("join", "questions", "cockpit", "work")
-NEED_NO_REFETCH = ("dark", "go", "move")
-
-
-def state_of(talk: Talk) -> Json:
-    return {
-        "revision": talk.revision,
-        "step": talk.step,
-        "dark": talk.is_dark,
-        "overlay": f"{talk.overlay}:{talk.subject}:{talk.iteration}" if talk.overlay else "",
-        "panels": talk.panels,
-        "ended": talk.ended_at is not None,
-    }
-
-
-def announce(talk: Talk) -> None:
-    talk.revision += 1
-    talk.save()
-    publish_state(talk.topic, talk.revision, json.dumps(state_of(talk)))
+LEAVE_PANELS_UNCHANGED = ("dark", "go", "move", "clock", "guests")
 
 
 @transaction.atomic
 def drive(talk: Talk, lesson: Lesson, command: CommandForm) -> Talk:
     talk, name = Talk.objects.select_for_update().get(id=talk.id), cleaned(command)["do"]
     if talk.ended_at:
-        raise BadInputError("This talk has ended. Start another from the lesson.")
+        raise BadInputError(ENDED)
     if name not in ACTIONS:
         raise BadInputError(unknown("action", name[:40], ACTIONS))
     ACTIONS[name](talk, lesson, command)
-    talk.panels += name not in NEED_NO_REFETCH
-    announce(talk)
+    talk.panels += name not in LEAVE_PANELS_UNCHANGED
+    save_and_publish(talk)
     if talk.ended_at and talk.is_rehearsal:
         Talk.objects.filter(id=talk.id).delete()
     return talk
@@ -69,16 +49,16 @@ def _go(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
     if (step := cleaned(command)["step"]) is None:
         raise BadInputError("The step must be a whole number.")
     _arrive(talk, lesson, step)
+    talk.is_dark = cleaned(command)["dark"]  # A projector that was offline may have gone dark.
 
 
 def _move(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
-    """From where the talk is, not where the device thinks it is: it may have been asleep."""
-    by = cleaned(command)["by"]
-    shown = lesson.conversations.get(talk.subject) if talk.overlay == "cockpit" else None
+    """Move from where the talk is, not from where the device was when it last heard."""
+    by, overlay = cleaned(command)["by"], Overlay(talk, lesson)
     if talk.is_dark:
         talk.is_dark = False
-    elif shown and 1 <= talk.iteration + by <= len(shown.transcript.iterations):
-        talk.iteration += by
+    elif 1 <= overlay.number + by <= len(overlay.pages):
+        talk.page = overlay.number + by
     else:
         _arrive(talk, lesson, talk.step + (0 if talk.overlay else by))
 
@@ -95,10 +75,11 @@ def _darken(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
 
 
 def _cover(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
-    """Asking again for what is up takes it down."""
+    """Put an overlay over the slide, or take it down if it is already up."""
     wanted, subject = cleaned(command)["overlay"], cleaned(command)["subject"][:100]
+    talk.page = 1
     if wanted == "cockpit":
-        subject, talk.iteration = _in_view(talk, lesson)
+        subject, talk.page = _in_view(talk, lesson)
     is_up = (wanted, subject) == (talk.overlay, talk.subject)
     talk.overlay, talk.subject = "" if is_up or wanted not in OVERLAYS else wanted, subject
     talk.is_dark = False
@@ -109,17 +90,16 @@ def _in_view(talk: Talk, lesson: Lesson) -> tuple[str, int]:
     slide = slide_at(lesson, talk.step)
     conversation = slide.element
     if not isinstance(conversation, Conversation) or not conversation.transcript.iterations:
-        raise BadInputError("The cockpit opens on a slide with a conversation.")
+        raise BadInputError("The wall cockpit opens on a slide with a conversation.")
     spoken = [turn for turn in conversation.turns if turn.role != "note"]
     if slide.turns:
         spoken = spoken[: slide.turns[min(talk.step, slide.last_step) - slide.first_step].spoken]
     return conversation.id, max(len(decisions(spoken)), 1)
 
 
-def _hide_question(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
-    id = typed_number(cleaned(command)["subject"]) or 0
-    talk.questions.filter(id=id).update(is_hidden=cleaned(command)["hidden"])
-    publish(talk.room_topic)
+def _moderate_question(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
+    given = cleaned(command)
+    questions.moderate(talk, given["subject"], hidden=given["hidden"], chosen=given["chosen"])
 
 
 def _allow_guests(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
@@ -133,6 +113,8 @@ def _restart_clock(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
 def _end(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
     talk.ended_at, talk.overlay, talk.is_dark = timezone.now(), "", False
     talk.rounds.update(is_open=False)
+    for demonstration in talk.demonstrations.exclude(way=""):
+        experiments.archive(demonstration)
 
 
 def _on(kind: type[Activity], action: Callable[[Talk, Activity, CommandForm], None]) -> Action:
@@ -146,14 +128,16 @@ ACTIONS: dict[str, Action] = {
     "move": _move,
     "dark": _darken,
     "cover": _cover,
-    "question": _hide_question,
+    "question": _moderate_question,
     "guests": _allow_guests,
     "clock": _restart_clock,
     "end": _end,
     "open": _on(Poll, polls.open_round),
     "close": _on(Poll, polls.close),
     "reveal": _on(Poll, polls.reveal),
-    "hands": _on(Poll, polls.count_hands),
+    "remove-round": _on(Poll, polls.remove_empty_round),
+    "hands": _on(Poll, polls.add_hands),
+    "correct-hands": _on(Poll, polls.correct_hands),
     "run": _on(Lab, experiments.run_pair),
     "recording": _on(Lab, experiments.toggle_recording),
     "view": _on(Lab, experiments.switch_view),

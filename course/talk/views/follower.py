@@ -7,24 +7,26 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from course.catalogue.cache import course
 from course.classroom import guests
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.exercises.models import Submission
 from course.markup.lesson import Poll
 from course.site.form_fields import cleaned
-from course.talk import polls, work
+from course.talk import experiments, polls, questions, worksheets
 from course.talk.access import FOLLOWING, Visit, attendees, everyone_in_the_room
-from course.talk.driving import activity
+from course.talk.commands import activity
 from course.talk.forms import BallotForm, ConsentForm, QuestionForm
-from course.talk.models import Attendance, Consent, Talk
-from course.talk.panels import PollPanel
-from course.talk.views.presenting import live_deck
+from course.talk.models import Attendance, Talk
+from course.talk.review import Review
+from course.talk.views.panels import poll_panel
+from course.talk.views.presenter import live_deck
 
 MOST_ATTENDEES = 3000
 
 
 def enter_code(request: HttpRequest) -> HttpResponse:
-    """For a talk or a class: their codes differ in length."""
+    """Take a talk's code or a class's. The two differ in length, so one route tells them apart."""
     code = "".join(filter(str.isalnum, request.GET.get("code", "")))[:40]
     return redirect("join", code) if code else render(request, "talk/code.html")
 
@@ -42,6 +44,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         if user is None or (user.is_guest and not talk.allows_guests):
             return render(request, "talk/join.html", {"talk": talk})
         Attendance.objects.bulk_create([Attendance(talk=talk, user=user)], ignore_conflicts=True)
+        if lesson := course().lessons.get(talk.lesson_slug):
+            experiments.seat_latecomer(talk, lesson, user)
     request.session[FOLLOWING] = str(talk.id)
     return redirect("follow", talk.id)
 
@@ -61,34 +65,21 @@ def vote(request: SignedInRequest, visit: Visit, poll_id: str) -> HttpResponse:
     polls.cast(visit.talk, poll.id, request.user, BallotForm(request.POST))
     if "HX-Request" not in request.headers:
         return redirect("follow", visit.talk.id)
-    panel = PollPanel(visit.talk, poll, request.user)
-    return render(request, "talk/panels/poll.html", {"panel": panel, "device": "follower"})
+    return poll_panel(visit, poll)
 
 
 @require_POST
 @attendees
 def ask(request: SignedInRequest, visit: Visit) -> HttpResponse:
-    work.ask(visit.talk, request.user, cleaned(QuestionForm(request.POST))["text"])
+    questions.ask(visit.talk, request.user, cleaned(QuestionForm(request.POST))["text"])
     return render(request, "talk/_ask.html", {"talk": visit.talk, "sent": True})
 
 
 @everyone_in_the_room
 def review(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """What the room said, kept for later. Students see what was revealed to them."""
-    talk, user = visit.talk, visit.user
-    if talk.ended_at:
+    if visit.talk.ended_at:
         request.session.pop(FOLLOWING, None)
-    rounds = talk.rounds.all() if visit.drives else talk.rounds.filter(is_revealed=True)
-    cohort = talk.cohort
-    context = {
-        "talk": talk,
-        "drives": visit.drives,
-        "polls": [polls.results(own, most=len(own)) for own in polls.by_poll(rounds).values()],
-        "questions": talk.questions.all()
-        if visit.drives
-        else talk.questions.filter(author=user).exclude(author=None),
-        "may_join": cohort and cohort.is_open and user and not user.role_in(cohort),
-    }
+    context = {"talk": visit.talk, "review": Review(visit.talk, visit.user, visit.drives)}
     return render(request, "talk/review.html", context)
 
 
@@ -96,11 +87,5 @@ def review(request: HttpRequest, visit: Visit) -> HttpResponse:
 @signed_in
 def consent(request: SignedInRequest, id: UUID) -> HttpResponse:
     submission = get_object_or_404(Submission, id=id, owner=request.user)
-    versions = {
-        "submission__owner": request.user,
-        "submission__exercise_id": submission.exercise_id,
-    }
-    Consent.objects.filter(**versions).delete()
-    if cleaned(ConsentForm(request.POST))["allow"]:
-        Consent.objects.create(submission=submission)
+    worksheets.set_consent(submission, cleaned(ConsentForm(request.POST))["allow"])
     return redirect(submission)

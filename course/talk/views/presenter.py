@@ -19,13 +19,12 @@ from course.classroom.models import new_invitation
 from course.live.presence import watching
 from course.markup.slides import slides_of
 from course.site.form_fields import cleaned
-from course.talk import driving, work
-from course.talk.access import REMOTE, Visit, drivers
+from course.talk import commands, questions, worksheets
+from course.talk.access import REMOTE, Visit, closing_slide, drivers
 from course.talk.deck import deck
 from course.talk.forms import CommandForm, StartForm
-from course.talk.models import Talk
-
-QUESTIONS_LISTED = 50
+from course.talk.models import Consent, Talk
+from course.talk.state import save_and_publish, state_of
 
 
 @staff_only
@@ -51,7 +50,7 @@ def start(request: SignedInRequest, slug: str) -> HttpResponse:
             allows_guests=chosen["guests"],
             overlay="join",
         )
-        driving.announce(talk)
+        save_and_publish(talk)
     return redirect("screen" if chosen["mirrored"] else "console", talk.id)
 
 
@@ -67,18 +66,19 @@ def console(request: HttpRequest, visit: Visit) -> HttpResponse:
 @drivers
 def screen(request: HttpRequest, visit: Visit) -> HttpResponse:
     if visit.talk.ended_at:
-        return redirect("review", visit.talk.id)
+        return closing_slide(visit)
     return render(request, "talk/screen.html", live_deck(visit, "screen"))
 
 
 @xframe_options_sameorigin
 @drivers
 def preview(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return render(request, "talk/preview.html", deck(visit.lesson, visit.talk.step))
+    """The projector's own page, for the console to frame."""
+    return render(request, "talk/preview.html", live_deck(visit, "screen"))
 
 
 def live_deck(visit: Visit, device: str) -> dict[str, object]:
-    live = {"talk": visit.talk, "device": device, "state": driving.state_of(visit.talk)}
+    live = {"talk": visit.talk, "device": device, "state": state_of(visit.talk)}
     return deck(visit.lesson, visit.talk.step) | live
 
 
@@ -86,13 +86,13 @@ def live_deck(visit: Visit, device: str) -> dict[str, object]:
 @drivers
 def drive(request: HttpRequest, visit: Visit) -> HttpResponse:
     return JsonResponse(
-        driving.state_of(driving.drive(visit.talk, visit.lesson, CommandForm(request.POST)))
+        state_of(commands.drive(visit.talk, visit.lesson, CommandForm(request.POST)))
     )
 
 
 @drivers
 def room(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """The console's own instruments: the clock, the followers and their questions."""
+    """The console's sidebar: the clock, the followers and their questions."""
     talk, lesson = visit.talk, visit.lesson
     minutes = (timezone.now() - talk.clock_from).total_seconds() / 60 if talk.clock_from else 0
     share_done = (talk.step - 1) / slides_of(lesson)[-1].last_step
@@ -105,27 +105,27 @@ def room(request: HttpRequest, visit: Visit) -> HttpResponse:
         "ahead": -behind,
         "following": watching(talk.followers_topic),
         "joined": talk.attendances.count(),
-        "questions": talk.questions.order_by("is_hidden", "-id")[:QUESTIONS_LISTED],
+        "questions": questions.for_the_presenter(talk),
     }
     return render(request, "talk/_room.html", context)
 
 
 @drivers
 def offered_work(request: HttpRequest, visit: Visit) -> HttpResponse:
-    context = {"talk": visit.talk, "exhibits": work.worksheets(visit.talk, visit.lesson)}
+    context = {"offered": worksheets.offered(visit.talk, visit.lesson), "topic": Consent.TOPIC}
     return render(request, "talk/_offered.html", context)
 
 
 @never_cache
 @drivers
 def pairing(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """Fetched only on request, so it is in no page that might be on a projector."""
+    """The remote's QR code. It is fetched on request, so that it is never in a projected page."""
     path = reverse("pair", args=[visit.talk.id, visit.talk.pairing])
     return render(request, "talk/_pairing.html", {"link": addresses.site_address(request) + path})
 
 
 def pair(request: HttpRequest, id: UUID, token: str) -> HttpResponse:
-    """By POST, because a camera app may fetch the link just to preview it."""
+    """Make this device the remote. It takes a POST, as a camera app may preview the link."""
     unpaired = Talk.objects.filter(id=id, pairing=token, ended_at=None)
     if request.method == "POST" and unpaired.update(pairing=new_invitation()):
         request.session.cycle_key()
