@@ -49,7 +49,7 @@ class Options:
     @classmethod
     def of(cls, asked: Json) -> "Options":
         def answers(number: int) -> dict[str, str]:
-            loads = {f"{number}.{load}": load for load in ASKED}
+            loads: dict[str, str] = {f"{number}.{load}": load for load in ASKED}
             return loads if asked["is_sort"] else {str(number): ""}
 
         lines = [Option(line["text"], answers(n)) for n, line in enumerate(asked["lines"])]

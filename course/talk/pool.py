@@ -1,6 +1,6 @@
 """The pooled result of a room's experiment."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from statistics import median
 from typing import Self
 
@@ -58,7 +58,7 @@ class Pool:
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        return cls(**data | {"arms": [PooledArm(**arm) for arm in data["arms"]]})
+        return replace(cls(**data), arms=[PooledArm(**arm) for arm in data["arms"]])
 
 
 def pooled_runs(demonstration: Demonstration) -> QuerySet[Run]:

@@ -35,8 +35,8 @@ def moderate(talk: Talk, id: str, *, hidden: bool, chosen: bool) -> None:
 
 
 def for_the_presenter(talk: Talk) -> QuerySet[Question]:
-    """Newest first, with the hidden ones last. Choosing one does not move it in the list."""
-    return talk.questions.order_by("is_hidden", "-id")
+    """Oldest first, so that a new question never slides under the presenter's finger."""
+    return talk.questions.order_by("is_hidden", "id")
 
 
 def pages(talk: Talk) -> list[Page]:

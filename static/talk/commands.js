@@ -10,6 +10,7 @@ import { accept, state } from "./state.js";
 
 const TIMEOUT_MS = 15_000;
 const RETRY_MS = 2000;
+const CLICK_MS = 300;
 
 let queue = Promise.resolve();
 let unanswered = 0;
@@ -97,3 +98,10 @@ window.addEventListener("reconnected", giveWay);
 root.addEventListener("news", giveWay);
 
 listen({ move, go, keys: { b: darken, ".": darken } });
+
+// A click is lost if its button is replaced between the press and the release.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.target.querySelector("button:active")) return;
+  detail.shouldSwap = false;
+  setTimeout(() => detail.target.dispatchEvent(new Event("live")), CLICK_MS);
+});

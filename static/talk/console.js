@@ -30,6 +30,12 @@ frames.forEach((frame) => scaler.observe(frame.parentElement));
 root.querySelector("[data-window]").addEventListener("click", (event) => {
   if (window.open(event.target.href, "projector", "popup,width=1280,height=720")) event.preventDefault();
 });
+// The sidebar is fetched every few seconds for its clock, and is redrawn only if it has changed.
+const sidebar = root.querySelector("[data-sidebar]");
+let sidebarHtml;
+sidebar.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap &&= detail.serverResponse !== sidebarHtml));
+sidebar.addEventListener("htmx:afterSwap", ({ detail }) => (sidebarHtml = detail.xhr.response));
+
 root.addEventListener("position", redraw);
 window.addEventListener("message", redraw); // A preview has loaded.
 document.addEventListener("edition", () => frames.forEach((frame) => frame.contentWindow.location.reload()));

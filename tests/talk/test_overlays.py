@@ -59,7 +59,7 @@ def test_the_clicker_turns_through_many_questions_and_then_returns_to_the_slide(
         talk.row.questions.create(author=room.student.user, text=text, is_chosen=True)
     talk.drive("cover", overlay="questions")
     pages = every_page(talk, room.other)
-    assert len(pages) == 3 and "Page 3 of 3" in pages[-1]
+    assert len(pages) == 2 and "Page 2 of 2" in pages[-1]
     assert all(text in "".join(pages) for text in texts)
     assert published(talk)["step"] == 1
 
