@@ -1,4 +1,4 @@
-"""Tool calls for a model that knows none: the reply is held to a JSON schema.
+"""Tool calls for a model without native ones: its reply is constrained to a JSON schema.
 
 One rule derives the constraint for every arm. The model may call any tool that applies in the
 world's present state, choosing among the values on its wall, or it may answer in words.

@@ -1,4 +1,4 @@
-"""What some runs will take, said before they start."""
+"""Estimating the tokens, time and cost of runs before they start."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Estimate:
     runs: int
     is_local: bool
     tokens_read: int | None = None
-    """None for a scenario with no walkthrough, of which nothing more is known."""
+    """None for a scenario with no walkthrough, which has no other figures either."""
     calls: int = 0
     cost: float | None = None
     cost_with_cache: float | None = None
@@ -36,10 +36,12 @@ class Estimate:
                 f"The tokens, time and cost of {runs} are unknown, as this scenario has no "
                 "walkthrough. Try one seed first."
             )
-        return f"{runs} will read about {round(self.tokens_read, -2):,} tokens. {self._outlay}"
+        return (
+            f"{runs} will read about {round(self.tokens_read, -2):,} tokens. {self._time_or_cost}"
+        )
 
     @property
-    def _outlay(self) -> str:
+    def _time_or_cost(self) -> str:
         if self.minutes is not None:
             return (
                 f"It is free, and takes about {self.minutes} min at this machine's measured speed."
@@ -57,7 +59,7 @@ class Estimate:
 
 
 def estimate(setups: Sequence[Setup], price: Price | None = None) -> Estimate:
-    """From one walkthrough of each arm and dial. An agent that wanders will take more."""
+    """Estimate from one walkthrough of each arm and dial. An agent that wanders takes more."""
     model = setups[0].model
     if not setups[0].scenario.has_walkthrough:
         return Estimate(len(setups), model.file is not None)

@@ -14,7 +14,7 @@ SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 KEY_SHAPE = re.compile(r"\b(?:sk|gsk|xai|hf)[-_][\w*-]{8,}")
 KEY_TROUBLE = re.compile(r"api_key|API key not valid|locate credentials")
 TOO_LONG = re.compile(r"context (size|length|window)|prompt is too long", re.IGNORECASE)
-# By name, because litellm lets through the exceptions of three HTTP libraries.
+# These are matched by name, as litellm lets through the exceptions of three HTTP libraries.
 UNREACHABLE = {"ConnectError", "ClientConnectorError", "ConnectTimeout"}
 TIMED_OUT = {"Timeout", "TimeoutError"}
 CUT = {"RemoteProtocolError", "ReadError", "ClientPayloadError", "ServerDisconnectedError"}
@@ -38,14 +38,14 @@ class ModelError(LeanwallError):
     ) -> None:
         """`wait` is set if trying again may help: the seconds the provider asked for, or 0.
 
-        `reply` is set if one came that cannot be used. It still says what the call cost.
+        `reply` is set if a reply came but cannot be used. It still says what the call cost.
         """
         super().__init__(redact(message))
         self.kind, self.wait, self.may_be_billed, self.reply = kind, wait, may_be_billed, reply
 
 
 def redact(text: str) -> str:
-    """Providers quote a rejected key back, and what they say goes on pages and into records."""
+    """Remove API keys. Providers quote a rejected key, and their words are shown and stored."""
     for name, value in os.environ.items():
         if len(value) >= 8 and SECRET_NAME.search(name):
             text = text.replace(value, "[key]")
@@ -125,7 +125,7 @@ def _key_trouble(model: str, provider: str) -> str:
 
 
 def _body(error: BaseException) -> str:
-    """litellm quotes a provider's body in its message, or leaves it on an earlier exception."""
+    """The text of an error and its causes, one of which holds the provider's response body."""
     return "\n".join(map(str, _causes(error)))
 
 

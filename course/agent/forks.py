@@ -38,7 +38,7 @@ def rewind(state: State, number: int) -> State:
 def fork(
     before: State, setup: Setup, actions: Mapping[str, Action], texts: Mapping[str, str]
 ) -> State:
-    """From a rewound state. Moving a block is a rule of the policy, so it holds on every call."""
+    """Change a rewound state. An action becomes a rule of the policy, so it holds on every call."""
     policy = _with_rules(setup.arm.policy, actions)
     setup = replace(setup, arm=Arm.of(setup.scenario, policy, setup.arm.formulation))
     blocks = before.transcript.blocks

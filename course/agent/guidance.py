@@ -12,7 +12,7 @@ ANSWER = "I cannot answer questions now. Use your own judgment, and go on."
 
 
 def closing_blocks(state: State, tools: Sequence[Tool]) -> list[Block]:
-    """What stands last on the wall, when these tools apply."""
+    """The advice and the cue that end the wall, when these tools apply."""
     blocks = []
     advice = " ".join(filter(None, (state.agent.advice, *(tool.advice for tool in tools))))
     if advice and state.policy.advice:
@@ -23,7 +23,7 @@ def closing_blocks(state: State, tools: Sequence[Tool]) -> list[Block]:
 
 
 def answer_to(words: str, state: State) -> Block | None:
-    """Careful models ask before they act. Once a run, the user answers, alike in every arm."""
+    """The user's fixed reply to a question. It is given once a run, the same in every arm."""
     was_answered = any(block.key == ANSWER_ID for block in state.blocks)
     if was_answered or not state.agent.tools or not words.rstrip().endswith("?"):
         return None

@@ -28,17 +28,17 @@ class Model:
 
     @classmethod
     def stored(cls, name: str) -> Self:
-        """Only release 0.1 stored the alias, and there it meant the previous model."""
+        """The model of a stored run. Release 0.1 stored the alias, meaning the previous model."""
         return cls(PREVIOUS if name == EMBEDDED else name)
 
     @property
     def weights(self) -> Weights | None:
-        """Set for the models we can download."""
+        """The weights, for a model that we can download."""
         return KNOWN.get(self.name)
 
     @property
     def file(self) -> Path | None:
-        """Set for the models that run on this machine."""
+        """The .gguf file, for a model that runs on this machine."""
         if self.weights:
             return self.weights.path
         return Path(self.name).expanduser() if self.name.lower().endswith(".gguf") else None
@@ -64,8 +64,8 @@ class Model:
         name = self.name.lower()
         prefix = name.partition("/")[0] if "/" in name else ""
         is_routed_by_name = not prefix and not config.setting("API_BASE")
-        claudes = ("anthropic", "bedrock", "vertex_ai", "openrouter")
-        if "claude" in name and (prefix in claudes or is_routed_by_name):
+        claude_hosts = ("anthropic", "bedrock", "vertex_ai", "openrouter")
+        if "claude" in name and (prefix in claude_hosts or is_routed_by_name):
             return "chat-claude"
         if "gemini" in name and prefix not in ("gemini", "vertex_ai") and not is_routed_by_name:
             return "chat-gemini"

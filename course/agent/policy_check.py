@@ -1,4 +1,4 @@
-"""Finding the names in a policy that nothing in a scenario answers to."""
+"""Finding the names in a policy that match nothing in a scenario."""
 
 import re
 
@@ -10,6 +10,6 @@ MADE_IN_A_RUN = re.compile(rf"(call|result|reply)-[\d.]+|(brief-|cue:|advice:).+
 
 
 def warnings_for(setup: Setup) -> list[str]:
-    """These are not errors, as one policy can serve several scenarios."""
+    """A warning for each such name. None is an error, as a policy can serve several scenarios."""
     blocks = loop.start(setup).blocks
     return unmatched(setup.arm.policy, blocks, setup.scenario.name, also=MADE_IN_A_RUN)

@@ -20,7 +20,7 @@ SCENARIO = Scenario(
 
 
 def probe(model: Model) -> str:
-    """Says what worked, or raises an error that says what did not."""
+    """Return a sentence on what worked, or raise an error that says what did not."""
     state = loop.start(Setup(SCENARIO, Arm.parse(SCENARIO, "lean"), 1, {}, model))
     reply = gateway.complete(model, loop.prepare(state))
     answered = f"{reply.model or model.title} answered in {reply.seconds:.1f} s"

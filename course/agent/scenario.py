@@ -20,7 +20,7 @@ Step = str | tuple[str, dict[str, object]]
 
 
 class ToolError(Exception):
-    """A tool declines. The message becomes its result, and the agent may try again."""
+    """Raised by a tool that refuses a call. The message becomes the call's result."""
 
 
 @dataclass(frozen=True)
@@ -88,10 +88,10 @@ class Agent:
     instruction: str
     tools: tuple[Tool, ...] = ()
     cue: str = ""
-    """As for a tool, when the agent has none to call."""
+    """Like `Tool.cue`, for when the agent has no tool to call."""
     _: KW_ONLY
     advice: str = ""
-    """As for a tool, on every step."""
+    """Like `Tool.advice`, but shown on every step."""
     helpers: tuple["Agent", ...] = ()
     """The agents that its tools may delegate to."""
     policy: Policy | None = None
@@ -144,7 +144,7 @@ class Scenario:
     exhibit: Callable[[World], Json] = lambda world: {}
     walls: Mapping[str, Policy] = field(default_factory=default_walls)
     dials: Mapping[str, Dial] = field(default_factory=dict)
-    """The first is the crowding dial."""
+    """The first of these is the crowding dial."""
     presets: Mapping[str, str] = field(default_factory=dict)
     """Names that a lesson knows an arm by, keyed by arm."""
     max_iterations: int = 10

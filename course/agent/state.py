@@ -1,4 +1,4 @@
-"""Everything a run is, between two calls. It converts to and from plain JSON."""
+"""The whole state of a run between two calls. It converts to and from plain JSON."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -36,7 +36,7 @@ class Arm:
     def parse(
         cls, scenario: Scenario, name: str, extra: Mapping[str, Policy] | None = None
     ) -> Self:
-        """`lean` or `lean+filter`. `extra` holds policies beyond the scenario's own."""
+        """Parse `lean` or `lean+filter`. `extra` holds policies beyond the scenario's own."""
         wall, _, formulation = (part.strip() for part in name.partition("+"))
         policies = {**scenario.walls, **(extra or {})}
         if wall not in policies:
@@ -125,7 +125,7 @@ class State:
     world: World
     transcript: Transcript
     frames: tuple[Frame, ...]
-    """The last is the agent who acts next."""
+    """A stack, whose last frame is the agent who acts next."""
     steps: int = 0
     """How many decisions the agents have made, counting those before a fork."""
     steps_before: int = 0

@@ -1,6 +1,6 @@
 """Why a run ends before its world says that it is finished.
 
-What the agent did ends it with the world's verdict. An owner's cap ends it with an error.
+If the agent stops it, the world still gives a verdict. If an owner's cap does, that is an error.
 """
 
 from collections import Counter
@@ -48,7 +48,7 @@ def iteration_cap(state: State) -> Verdict | None:
 
 
 def output_cap(state: State, reply: Reply) -> Verdict | None:
-    """A reply that was cut at the model's own limit is the model's doing, and is judged."""
+    """An error if the owner's cap cut the reply. One cut at the model's own limit is judged."""
     setup = state.setup
     if not reply.truncated or setup.output_tokens == setup.model.own_output_limit:
         return None
@@ -69,7 +69,7 @@ def _how_it_stopped(state: State) -> str:
 
 
 def _most_repeated(state: State) -> int:
-    """Paging and polling repeat a call and learn something, so the result counts too."""
+    """How often one call got one result. Paging repeats a call too, but its results differ."""
     calls = {block.key: block.title for block in state.blocks if block.kind == "call"}
     results = (block for block in state.blocks if block.kind == "result")
     return max(Counter((b.agent, calls.get(b.parent), b.text) for b in results).values(), default=0)

@@ -33,6 +33,7 @@ def iteration_for(state: State, document: str) -> Iteration:
 
 
 def keep(state: State, iteration: Iteration, reply: Reply) -> State:
+    """Supersede the document with a copy that carries the reply as its summary."""
     read = {need.block for need in iteration.needs or ()}
     head = next(b for b in state.blocks if b.key in read and b.parent not in read)
     summary = f"{head.label}, in summary: {reply.text.strip()}"

@@ -12,7 +12,7 @@ from course.wall.wire import Json
 
 SIGNIFICANCE = 0.05
 FEWEST_PAIRS = 6
-"""With fewer, even a clean sweep cannot reach p < 0.05."""
+"""With fewer, p stays above 0.05 even if one arm wins every pair."""
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,10 @@ class Row:
     cost: float | None
     seconds: float
     model: str = ""
-    """With its quantisation, once a local model has answered."""
+    """The title, which gains its quantisation once a local model has answered."""
     advised: bool = False
     replayed: bool = False
-    """Whether any of its replies was."""
+    """Whether any of its replies was replayed."""
     reason: str = ""
 
     @classmethod
@@ -139,7 +139,7 @@ class Tally:
 
 
 def tally(rows: Sequence[Row], chance: Callable[[str], float | None]) -> Tally:
-    """The rows must share one setting of the dials: a seed run twice is not two seeds."""
+    """Sum up runs by arm. The rows must share one setting of the dials, so no seed counts twice."""
     by_arm = {
         name: [r for r in rows if r.arm == name] for name in dict.fromkeys(r.arm for r in rows)
     }
@@ -150,7 +150,7 @@ def tally(rows: Sequence[Row], chance: Callable[[str], float | None]) -> Tally:
 
 
 def models_of(rows: Sequence[Row]) -> str:
-    """What answered. A run that has not begun does not yet know its model's quantisation."""
+    """The models that answered. A run that has not begun does not yet know its quantisation."""
     begun = [row for row in rows if row.tokens_read] or rows
     return ", ".join(dict.fromkeys(row.model for row in begun))
 

@@ -37,6 +37,7 @@ def applicable(state: State) -> list[Tool]:
 
 
 def equip(agents: Iterable[Agent], setup: Setup) -> Iterator[Block]:
+    """The blocks for each agent's instruction and tool definitions."""
     for agent in agents:
         yield Block(
             instruction_id(agent),
@@ -57,14 +58,13 @@ def equip(agents: Iterable[Agent], setup: Setup) -> Iterator[Block]:
 
 
 def refit(state: State, setup: Setup) -> tuple[Block, ...]:
-    """The same history for another model, or for a policy that supplies other tools."""
+    """Rewrite the history for another model, or for a policy that supplies other tools."""
     helpers = (state.agent_of(frame) for frame in state.frames if frame.parent_call)
     definitions = [b for b in equip((*state.agents, *helpers), setup) if b.kind == "tool"]
 
     def refitted(block: Block) -> Block:
-        if (
-            setup.model != state.setup.model
-        ):  # A signature is valid only for the model that made it.
+        # A signature is valid only for the model that made it.
+        if setup.model != state.setup.model:
             block = replace(block, provider_fields="")
         if block.kind != "call":
             return block

@@ -19,7 +19,7 @@ def upgraded(state: Json, agents: Sequence[str]) -> Json:
 
 
 def _from_format_1(state: Json, agents: Sequence[str]) -> Json:
-    """Format 1 had a turn for its frames, and told statuses and purposes by their text."""
+    """Format 1 had a turn number in place of frames, and no fields for status and purpose."""
     transcript = state["transcript"]
     iterations = [
         iteration | {"purpose": "summary" if iteration.get("agent") == "summariser" else "step"}

@@ -33,7 +33,7 @@ def add_setup_options(parser: ArgumentParser) -> None:
 
 
 def arm_of(scenario: Scenario, wall: str) -> Arm:
-    """`wall` is an arm's name, or a policy file with an optional `+formulation`."""
+    """Parse `wall`: an arm's name, or a policy file with an optional `+formulation`."""
     from course.agent.state import Arm
     from course.wall.policy import Policy
 

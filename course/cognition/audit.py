@@ -1,4 +1,4 @@
-"""The engine audit: the later half of the health samples against the earlier. It needs no model."""
+"""The engine audit, which compares later health samples with earlier ones. It needs no model."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,23 +25,23 @@ Samples = Sequence[Sample]
 class Gauge:
     name: str
     read: Callable[[Samples], float | None]
-    shown: str
+    template: str
     floor: float
-    """Below this, a rise is not worth anyone's time."""
+    """A rise is reported only if it ends at or above this value."""
     rise: float = 1.5
 
 
-def _added(samples: Samples, total: str) -> float:
-    """Erasing a student lowers the totals, so they can go down."""
+def _increase(samples: Samples, total: str) -> float:
+    """How much a total grew. It is never negative, though erasing a student lowers the totals."""
     return float(max(getattr(samples[-1], total) - getattr(samples[0], total), 0))
 
 
-def _a_run(total: str) -> Callable[[Samples], float | None]:
-    return lambda s: _added(s, total) / runs if (runs := _added(s, "runs")) else None
+def _per_run(total: str) -> Callable[[Samples], float | None]:
+    return lambda s: _increase(s, total) / runs if (runs := _increase(s, "runs")) else None
 
 
-def _an_hour(total: str) -> Callable[[Samples], float | None]:
-    return lambda s: _added(s, total) / hours if (hours := _hours(s)) else None
+def _per_hour(total: str) -> Callable[[Samples], float | None]:
+    return lambda s: _increase(s, total) / hours if (hours := _hours(s)) else None
 
 
 def _hours(samples: Samples) -> float:
@@ -50,10 +50,10 @@ def _hours(samples: Samples) -> float:
 
 GAUGES = (
     Gauge("Queue wait", lambda s: mean(x.queue_wait for x in s), "{:,.0f} s", floor=30),
-    Gauge("The error rate", _a_run("errors"), "{:.0%}", floor=0.05),
-    Gauge("Model time a run", _a_run("seconds"), "{:,.1f} s", floor=5),
-    Gauge("Reading", _an_hour("tokens"), "{:,.0f} tokens an hour", floor=50_000),
-    Gauge("Spending", _an_hour("dollars"), "${:,.2f} an hour", floor=0.1),
+    Gauge("The error rate", _per_run("errors"), "{:.0%}", floor=0.05),
+    Gauge("Model time a run", _per_run("seconds"), "{:,.1f} s", floor=5),
+    Gauge("Reading", _per_hour("tokens"), "{:,.0f} tokens an hour", floor=50_000),
+    Gauge("Spending", _per_hour("dollars"), "${:,.2f} an hour", floor=0.1),
     Gauge("Memory in use", lambda s: mean(x.memory for x in s), "{:.0%}", floor=0.7, rise=1.15),
 )
 
@@ -69,10 +69,10 @@ def audit(cycle: Cycle) -> tuple[Status, str]:
     }
     inputs = [f"sample:{samples[0].id}-{samples[-1].id}"]
     for name, fact in (findings or {"steady": _steady(samples)}).items():
-        _note(cycle, None, name, fact, inputs)
+        _record_finding(cycle, None, name, fact, inputs)
     for cohort in Cohort.objects.all():
         for name, fact, cycles in _streaks(cohort):
-            _note(cycle, cohort, name, fact, [f"cycle:{found.id}" for found in cycles])
+            _record_finding(cycle, cohort, name, fact, [f"cycle:{found.id}" for found in cycles])
     return Status.DONE, f"Code read {counted(len(samples), 'health sample')}."
 
 
@@ -88,13 +88,13 @@ def trends(samples: Samples) -> Iterator[tuple[str, str]]:
     for gauge in GAUGES if len(samples) >= FEWEST_SAMPLES else ():
         before, after = gauge.read(samples[: middle + 1]), gauge.read(samples[middle:])
         if before is not None and after and after >= max(gauge.floor, before * gauge.rise):
-            rise = f"from {gauge.shown.format(before)} to {gauge.shown.format(after)}"
+            rise = f"from {gauge.template.format(before)} to {gauge.template.format(after)}"
             yield gauge.name, f"{gauge.name} rose {rise} over {_hours(samples):.0f} hours."
 
 
 def _steady(samples: Samples) -> str:
     values = ((gauge, gauge.read(samples)) for gauge in GAUGES)
-    figures = [f"{g.name.lower()} {g.shown.format(v)}" for g, v in values if v is not None]
+    figures = [f"{g.name.lower()} {g.template.format(v)}" for g, v in values if v is not None]
     opening = (
         "Nothing is rising in" if len(samples) >= FEWEST_SAMPLES else "No trend can be told from"
     )
@@ -117,7 +117,9 @@ def _streaks(cohort: Cohort) -> Iterator[tuple[str, str, list[Cycle]]]:
             yield f"barren:{task}", f"{opening} read new entries and found nothing.", last
 
 
-def _note(cycle: Cycle, cohort: Cohort | None, name: str, fact: str, inputs: list[str]) -> None:
+def _record_finding(
+    cycle: Cycle, cohort: Cohort | None, name: str, fact: str, inputs: list[str]
+) -> None:
     found: Json = {"cohort": cohort, "task": Task.AUDIT, "signature": f"audit:{name}"}
     if earlier := Thought.objects.filter(**found).exclude(mark=Mark.ANSWERED).last():
         if earlier.inputs != inputs:

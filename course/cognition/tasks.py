@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 def request(task: str, cohort: Cohort | None, trigger: str, cause: str = "") -> Cycle:
-    """If one is waiting or under way already, that one will do."""
+    """Ask for a task, and return its cycle. One that is already unfinished is reused."""
     try:
         with transaction.atomic():
             return Cycle.objects.create(task=task, cohort=cohort, trigger=trigger, cause=cause)
@@ -52,13 +52,13 @@ def start_waiting() -> None:
 
 
 def execute_task(cycle_id: str) -> None:
-    """The job. Done twice, it repeats no call: each lead's answer is kept as it comes."""
+    """Run a task as a job. A restart repeats no call, as each answer is stored when it comes."""
     if cycle := Cycle.objects.filter(id=int(cycle_id), status=Status.UNDER_WAY).first():
         _end(cycle, *_outcome(cycle))
 
 
 def run_now(task: str, cohort: Cohort | None, *, allows_hosted: bool = False) -> Cycle:
-    """In this process, for a command, which cannot wait."""
+    """Run a task in this process, for a command. It is skipped if it would have to wait."""
     cycle = request(task, cohort, Trigger.MANUAL)
     if _must_wait(cycle) or not _claim(cycle):
         why = TALK_IS_LIVE if _must_wait(cycle) else "It is already under way."
@@ -92,8 +92,8 @@ def _outcome(cycle: Cycle, allows_hosted: bool = False) -> tuple[Status, str]:
     except SkippedError as error:
         return Status.SKIPPED, str(error)
     except LeanwallError as error:
-        gave_way = isinstance(error, ModelError) and error.kind == "cancelled"
-        return (Status.WAITING, TALK_IS_LIVE) if gave_way else (Status.FAILED, str(error))
+        was_preempted = isinstance(error, ModelError) and error.kind == "cancelled"
+        return (Status.WAITING, TALK_IS_LIVE) if was_preempted else (Status.FAILED, str(error))
     except Error:
         raise  # The job engine tries again.
     except Exception as error:

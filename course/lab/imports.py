@@ -1,4 +1,4 @@
-"""Taking in a log. A small one is read at once, and a large one by a worker."""
+"""Importing a log. A small one is read at once, and a large one by a worker."""
 
 from django.db import transaction
 from django.urls import reverse
@@ -14,11 +14,11 @@ from course.wall.formats.documents import LARGEST, TOO_LARGE
 from course.wall.formats.reading import read_log
 
 READ_AT_ONCE = 500_000
-"""A log of this many bytes holds the web process for a small part of a second."""
+"""Reading this many bytes takes the web process a small part of a second."""
 
 
 def start_import(owner: User, data: bytes, title: str) -> str:
-    """Returns the address of the log, or of its progress."""
+    """Import a log or queue it, and return the address of the log or of its progress page."""
     if len(data) > LARGEST:
         raise BadInputError(TOO_LARGE)
     quota.check(owner, len(data))

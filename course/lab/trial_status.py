@@ -1,4 +1,4 @@
-"""A trial as a page shows it: where it stands, and its runs side by side if they are few."""
+"""A trial as a page shows it: its progress, and its runs side by side if they are few."""
 
 from collections import Counter
 from dataclasses import dataclass, replace

@@ -49,7 +49,7 @@ class WhoMayForm(forms.Form):
 
 
 class ChargesForm(forms.Form):
-    """Each field is a button."""
+    """The buttons on the page of charges."""
 
     clear = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
     begin_period = forms.BooleanField(required=False)

@@ -40,7 +40,7 @@ class AllowedModel(models.Model):
 
 
 class Charge(models.Model):
-    """The most a call could cost, until the provider confirms what it did cost."""
+    """One call's cost. It is the worst case until the provider confirms the real one."""
 
     user = models.ForeignKey(User, models.SET_NULL, null=True)
     cohort = models.ForeignKey(Cohort, models.SET_NULL, null=True)

@@ -42,7 +42,7 @@ def venue_that(state, *, accessible):
 
 
 def work_off_the_queue():
-    """What the worker does, in this process."""
+    """Run the queued jobs in this process, in the order that a worker would."""
     while (
         job := Job.objects.exclude(name__in=("think", "pull-model"))
         .order_by("priority", "id")
@@ -53,7 +53,7 @@ def work_off_the_queue():
 
 
 def stall_after_two(provider):
-    """A pair of runs then hangs on its second calls, until `provider.open` is set."""
+    """Make a pair of runs hang on their second calls, until `provider.open` is set."""
     answer, numbers = provider.behaviour, itertools.count(1)
 
     def behaviour(body):
