@@ -9,12 +9,13 @@ from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils.safestring import mark_safe
 
-CHOSEN = "chosen-address"
+CHOSEN_ADDRESS_KEY = "chosen-address"
+# Interfaces with these prefixes belong to containers, virtual machines or VPNs.
 VIRTUAL = ("br-", "bridge", "docker", "tap", "tun", "utun", "vbox", "veth", "virbr", "vmnet", "wg")
 
 
 def network_addresses() -> list[str]:
-    """Likeliest first. Looked up each time, since a laptop changes network on its way to a hall."""
+    """This server's addresses, likeliest first. Not cached, because a laptop changes network."""
     host, port = settings.LISTENS_ON
     listening = ipaddress.ip_address(host)
     hosts = _interfaces() if listening.is_unspecified else [] if listening.is_loopback else [host]
@@ -25,13 +26,13 @@ def site_address(request: HttpRequest) -> str:
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
     own, offered = request.build_absolute_uri("/").rstrip("/"), network_addresses()
-    if offered and (chosen := cache.get(CHOSEN)) in offered:
+    if offered and (chosen := cache.get(CHOSEN_ADDRESS_KEY)) in offered:
         return str(chosen)
     return offered[0] if offered and is_local(own) else own
 
 
 def choose(address: str) -> None:
-    cache.set(CHOSEN, address, timeout=None)
+    cache.set(CHOSEN_ADDRESS_KEY, address, timeout=None)
 
 
 def is_local(address: str) -> bool:
@@ -39,7 +40,7 @@ def is_local(address: str) -> bool:
 
 
 def qr_code(link: str) -> str:
-    """As SVG that holds only the code's modules, and nothing of the link's text."""
+    """A QR code as inline SVG. It is safe markup, because it holds none of the link's text."""
     svg = segno.make_qr(link).svg_inline(light="white", omitsize=True, svgclass="qr", border=3)
     return mark_safe(svg)
 

@@ -11,8 +11,11 @@ WORD = re.compile(r"\w+(?:[.-]\w+)*")
 
 
 def anonymiser(cohort: Cohort | None, others: Iterable[User] = ()) -> Callable[[str], str]:
-    """It knows only the names that the site does. A name that is also a word, like Will, goes
-    wherever it has a capital or stands beside another name, and stays in "it will fail"."""
+    """Make a function that hides email addresses, and the names and ids that the site knows.
+
+    A name that is also a word, like Will, is hidden when it has a capital or stands beside another
+    name. It stays in "it will fail".
+    """
     members = list(cohort.members.select_related("user")) if cohort else []
     users = [*(member.user for member in members if member.user), *others]
     full_names = [*(member.name for member in members), *(user.name for user in users)]

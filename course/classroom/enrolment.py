@@ -36,7 +36,7 @@ class Changes:
 
 
 def compare_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
-    """Saves nothing. A roster adds and updates, and never removes anyone."""
+    """Work out whom a roster would add and update, without saving. It never removes anyone."""
     known = {key: m for m in cohort.students.exclude(name="") for key in _as_student(m).keys}
     changes = Changes()
     taken: set[Member] = set()
@@ -49,18 +49,20 @@ def compare_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
             )
         taken |= matches
         member = matches.pop() if matches else Member(cohort=cohort, invitation="")
-        news = {k: v for k, v in vars(student).items() if v and v != getattr(member, k)}
-        for name, value in news.items():
+        changed = {k: v for k, v in vars(student).items() if v and v != getattr(member, k)}
+        for name, value in changed.items():
             setattr(member, name, value)
-        if "email" in news:
+        if "email" in changed:
             member.mail_status = member.mail_problem = ""
-        heap = changes.added if not member.id else changes.updated if news else changes.unchanged
-        heap.append(member)
+        group = (
+            changes.added if not member.id else changes.updated if changed else changes.unchanged
+        )
+        group.append(member)
     return changes
 
 
 def import_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
-    """The comparing is done before the write lock is taken, and again only if the class changed."""
+    """Save a roster. It is compared before taking the lock, and again if the class has changed."""
     size, changes = cohort.members.count(), compare_roster(cohort, students)
     with transaction.atomic():
         Cohort.objects.select_for_update().get(id=cohort.id)
@@ -71,7 +73,7 @@ def import_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
         ):
             member.invitation = invitation
         Member.objects.bulk_create(changes.added)
-        # This is an update. bulk_update builds a CASE for each cell, and is far slower.
+        # An upsert does the updates, because bulk_update builds a CASE for each cell and is slow.
         Member.objects.bulk_create(
             changes.updated,
             update_conflicts=True,
@@ -87,7 +89,7 @@ def import_roster(cohort: Cohort, students: Sequence[Student]) -> Changes:
 
 @transaction.atomic
 def join(user: User, cohort: Cohort, claims_to_be: str = "") -> None:
-    """Saying who you are on the roster gives you nothing until staff approve it."""
+    """Join a class by its code. A claim to a roster place does nothing until staff approve it."""
     member, is_new = Member.objects.get_or_create(cohort=cohort, user=user)
     member.chosen_at = timezone.now()
     if claims_to_be and not member.name:
@@ -99,7 +101,7 @@ def join(user: User, cohort: Cohort, claims_to_be: str = "") -> None:
 
 @transaction.atomic
 def claim(user: User, place: Member) -> None:
-    """The place replaces any that this person made by joining. It never lowers their role."""
+    """Give the user an unclaimed place, instead of any they had. It never lowers their role."""
     if (role := user.role_in(place.cohort)) in STAFF and place.role in (role, *RANKS_BELOW[role]):
         raise BadInputError(
             f"You are already {place.cohort}'s {role}, so nothing was changed. This link is for "

@@ -1,4 +1,4 @@
-"""One-time sign-in links: how the owner gets in, and how anyone does without their password."""
+"""One-time sign-in links, for the owner and for anyone who has forgotten their password."""
 
 import hashlib
 import secrets
@@ -14,12 +14,12 @@ LIFETIME = timedelta(days=1)
 
 
 def owner() -> User:
-    first_time = {"is_staff": True, "is_superuser": True, "password": make_password(None)}
-    return User.objects.get_or_create(username=OWNER, defaults=first_time)[0]
+    defaults = {"is_staff": True, "is_superuser": True, "password": make_password(None)}
+    return User.objects.get_or_create(username=OWNER, defaults=defaults)[0]
 
 
 def issue(user: User) -> str:
-    """The path of a new link."""
+    """Create a sign-in link for the user, and return its path."""
     now, token = timezone.now(), secrets.token_urlsafe(24)
     SignInLink.objects.filter(expires_at__lt=now).delete()
     SignInLink.objects.create(digest=_digest(token), user=user, expires_at=now + LIFETIME)
@@ -29,7 +29,7 @@ def issue(user: User) -> str:
 def redeem(token: str) -> User | None:
     unspent = SignInLink.objects.filter(digest=_digest(token), expires_at__gt=timezone.now())
     link = unspent.select_related("user").first()
-    # Of two requests at once, only one deletes the row.
+    # If two requests race, only the one that deletes the row is signed in.
     return link.user if link and unspent.delete()[0] and link.user.is_active else None
 
 
@@ -38,7 +38,7 @@ def _digest(token: str) -> str:
 
 
 def may_issue(issuer: User, user: User) -> bool:
-    """A link is the whole account, so the issuer must already be staff wherever it is a student."""
+    """A link opens the whole account, so the issuer must be staff in each of the user's classes."""
     if issuer.is_staff:
         return True
     return not user.teaches and all(issuer.role_in(place.cohort) in STAFF for place in user.places)

@@ -1,4 +1,4 @@
-"""Times as a class's wall clock shows them."""
+"""Parsing and formatting times in a class's time zone."""
 
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -9,7 +9,7 @@ FIRST_YEAR, LAST_YEAR = 2000, 2999
 
 
 def moment(text: str, zone: str) -> datetime | None:
-    """A time typed in that zone. In the hour that happens twice, it is the later of the two."""
+    """Parse a time typed in that zone. When the clocks go back, the later of two is meant."""
     if not text.strip():
         return None
     try:
@@ -29,10 +29,12 @@ def moment(text: str, zone: str) -> datetime | None:
 
 
 def typed(instant: datetime | None, zone: str) -> str:
+    """Format a time as the value of a datetime-local input."""
     return f"{instant.astimezone(ZoneInfo(zone)):%Y-%m-%dT%H:%M}" if instant else ""
 
 
 def shown(instant: datetime, zone: str) -> str:
+    """Format a time for reading, with the name of its zone."""
     local = instant.astimezone(ZoneInfo(zone or "UTC"))
     name = f" ({zone})" if zone and zone != local.tzname() else ""
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}{name}"

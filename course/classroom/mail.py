@@ -28,7 +28,7 @@ def queue_invitations(cohort: Cohort) -> int:
 
 
 def send_invitations(cohort_id: str) -> None:
-    """Each address has its own result, so a refusal stops no other and a retry repeats none."""
+    """Send the queued mails. Each result is saved, so that a retry sends no mail twice."""
     waiting = Member.objects.filter(cohort=int(cohort_id), mail_status=MailStatus.QUEUED)
     while place := waiting.select_related("cohort").first():
         link, status, problem = settings.PUBLIC_URL + place.invitation_path, MailStatus.SENT, ""

@@ -1,4 +1,4 @@
-"""What staff post about a class's people."""
+"""The forms for importing a roster and for merging two students."""
 
 from collections.abc import Sequence
 

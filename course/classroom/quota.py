@@ -13,7 +13,7 @@ def used_by(user: User) -> int:
 
 
 def check(user: User, more: int) -> None:
-    """Staff have no quota."""
+    """Refuse if storing `more` bytes would pass the user's quota. Staff have no quota."""
     if not user.teaches and (used := used_by(user)) + more > settings.QUOTA_MB * MEGABYTE:
         raise BadInputError(
             f"You have stored {used / MEGABYTE:.0f} MB, and this would pass your limit of "

@@ -3,7 +3,7 @@ from django.urls import path
 
 from course.classroom.views import accounts, classes, people
 
-# Not all of allauth's routes: the rest need a mail server.
+# Only some of allauth's routes are included, because the rest need a mail server.
 urlpatterns = [
     path("accounts/login/", allauth.login, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),

@@ -1,4 +1,4 @@
-"""Finding a transcript by the id in an address, for someone who may see it."""
+"""Looking up a transcript by the id in a URL, and checking who may see it."""
 
 from dataclasses import dataclass
 from uuid import UUID
@@ -12,7 +12,9 @@ from course.wall.transcript import Transcript
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundTranscript:
+    """A transcript with its id, and its database row unless it is a shipped recording."""
+
     id: str
     transcript: Transcript
     stored: StoredTranscript | None = None
@@ -22,19 +24,19 @@ class Found:
         return self.stored.owner_id is None if self.stored else self.id in recorded_calls()
 
 
-def find_transcript(id: str) -> Found | None:
+def find_transcript(id: str) -> FoundTranscript | None:
     if recording := recording_named(id):
-        return Found(id, recording.state.transcript)
+        return FoundTranscript(id, recording.state.transcript)
     if call := recorded_calls().get(id):
-        return Found(id, call)
+        return FoundTranscript(id, call)
     try:
         stored = StoredTranscript.objects.filter(id=UUID(id)).first()
     except ValueError:
         return None
-    return Found(id, stored.transcript, stored) if stored else None
+    return FoundTranscript(id, stored.transcript, stored) if stored else None
 
 
-def transcript_or_404(request: HttpRequest, id: str) -> Found:
+def transcript_or_404(request: HttpRequest, id: str) -> FoundTranscript:
     """Recordings are public. Someone else's run looks the same as one that does not exist."""
     found, user = find_transcript(id), learner(request)
     if found and (found.stored is None or (user and found.stored.is_visible_to(user))):

@@ -18,10 +18,11 @@ class Side:
     url: str
     subtitle: str = ""
     reading: Iteration | None = None
-    """The wall that the model has in hand now, if the run is under way."""
+    """The iteration that the model is reading now, if the run is under way."""
     reading_for: int = 0
+    """How many seconds the model has been reading it."""
     source: str = ""
-    """Says what it is, in place of the transcript's origin."""
+    """A label to show in place of the transcript's own source."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def scripted_pair(lesson: Lesson, second: Conversation) -> list[Column]:
 
 
 def recorded_runs(lab: Lab | None) -> list[Column]:
-    """The lab's arms on its own seed, or else on the first that was recorded for them all."""
+    """Recordings of the lab's arms: on its own seed, or else on the first seed that all share."""
     if lab is None:
         return []
     by_arm = [

@@ -19,7 +19,7 @@ def transcript(request: HttpRequest, id: str) -> HttpResponse:
 
 
 def long_text(request: HttpRequest, id: str, number: int, part: str) -> HttpResponse:
-    """A block of a wall, by its place there, or the wall's request. It is sent as plain text."""
+    """Send as plain text one block of a wall, by its index, or else the wall's whole request."""
     found = transcript_or_404(request, id).transcript
     if not 1 <= number <= len(found.iterations):
         raise Http404

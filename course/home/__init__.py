@@ -1,1 +1,1 @@
-"""The course cockpit, and what spans every app."""
+"""The Cockpit (the home page), and the features that span every app."""

@@ -18,7 +18,7 @@ from course.wall.wire import Json
 SLUG = "demo"
 # A colon cannot be typed into a username, so these never collide with a real one.
 PREFIX = "demo:"
-# A task, its judgment, its heavy item, the tool for that, and the call.
+# Worksheet answers: a task, its judgment, its heaviest item, a tool for that item, and the call.
 TASKS = (
     ("Plan a week of deliveries", "Weigh which customers can wait", "Find the shortest routes", "A routing solver", "solve_routes(stops, vans=3)"),
     ("Review forty contracts", "Judge which clauses are risky", "Compare every clause with the template", "A diff tool", "diff(contract, template)"),
@@ -51,11 +51,13 @@ COMMENTS = ("", "A clear task.", "The remainder still holds a search.", "Check t
 
 @transaction.atomic
 def make_demo(students: int) -> tuple[Cohort, User, User]:
-    """The class, its instructor and a student. Run again, it only adds any that are lacking."""
+    """Create whatever the demo class lacks. Returns the class, its instructor and one student."""
     named = {"name": "Demo class (synthetic)", "is_open": False}
     cohort, _ = Cohort.objects.get_or_create(slug=SLUG, defaults=named)
-    instructor, _ = _person(cohort, "instructor", "Synthetic Instructor", Role.INSTRUCTOR)
-    exercises = _set_so_far()
+    instructor, _ = _get_or_create_member(
+        cohort, "instructor", "Synthetic Instructor", Role.INSTRUCTOR
+    )
+    exercises = _assigned_exercises()
     due_at = (timezone.now() + timedelta(days=7)).replace(
         hour=23, minute=59, second=0, microsecond=0
     )
@@ -64,17 +66,17 @@ def make_demo(students: int) -> tuple[Cohort, User, User]:
             cohort=cohort, exercise_id=exercise.id, defaults={"due_at": due_at}
         )
     people = [
-        _person(cohort, f"{n:03}", f"Synthetic Student {n:03}", Role.STUDENT)
+        _get_or_create_member(cohort, f"{n:03}", f"Synthetic Student {n:03}", Role.STUDENT)
         for n in range(1, students + 1)
     ]
     for number, (student, is_new) in enumerate(people):
         for lesson, exercise in exercises if is_new else ():
-            _work_on(student, number, cohort, instructor, lesson, exercise)
+            _make_work(student, number, cohort, instructor, lesson, exercise)
     return cohort, instructor, people[0][0]
 
 
-def _set_so_far() -> list[tuple[Lesson, Exercise]]:
-    """A term under way: the first lesson's exercises, every choice, and one of each other kind."""
+def _assigned_exercises() -> list[tuple[Lesson, Exercise]]:
+    """Choose the first lesson's exercises, every choice, and one exercise of each other kind."""
     lessons = list(course().lessons.values())
     every = [(lesson, exercise) for lesson in lessons for exercise in lesson.all(Exercise)]
     firsts = {exercise.kind: exercise.id for _, exercise in reversed(every)}
@@ -85,9 +87,9 @@ def _set_so_far() -> list[tuple[Lesson, Exercise]]:
     ]
 
 
-def _person(cohort: Cohort, key: str, name: str, role: Role) -> tuple[User, bool]:
-    first_time = {"name": name, "password": make_password(None)}
-    user, is_new = User.objects.get_or_create(username=PREFIX + key, defaults=first_time)
+def _get_or_create_member(cohort: Cohort, key: str, name: str, role: Role) -> tuple[User, bool]:
+    defaults = {"name": name, "password": make_password(None)}
+    user, is_new = User.objects.get_or_create(username=PREFIX + key, defaults=defaults)
     listed = {
         "role": role,
         "name": name,
@@ -98,7 +100,7 @@ def _person(cohort: Cohort, key: str, name: str, role: Role) -> tuple[User, bool
     return user, is_new
 
 
-def _work_on(
+def _make_work(
     student: User, number: int, cohort: Cohort, grader: User, lesson: Lesson, exercise: Exercise
 ) -> None:
     random = Random(f"{number}{exercise.id}")

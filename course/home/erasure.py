@@ -30,7 +30,7 @@ def erase(request: ClassRequest, id: int) -> HttpResponse:
 @transaction.atomic
 def _erase(member: Member, keeps_account: bool) -> None:
     user, cohort = member.user, member.cohort
-    transaction.on_commit(_empty_the_write_ahead_log)
+    transaction.on_commit(_truncate_write_ahead_log)
     RosterPreview.objects.filter(cohort=cohort).delete()
     if user:
         erase_student(user, cohort if keeps_account else None)
@@ -45,8 +45,8 @@ def _erase(member: Member, keeps_account: bool) -> None:
     (user if user and not keeps_account else member).delete()
 
 
-def _empty_the_write_ahead_log() -> None:
-    """SQLite overwrites what is deleted, but its log still holds the pages as they were."""
+def _truncate_write_ahead_log() -> None:
+    """SQLite overwrites deleted rows, but its write-ahead log keeps old pages until truncated."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

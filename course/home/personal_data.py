@@ -1,4 +1,4 @@
-"""Everything that is one person's, as a page to read and as JSON."""
+"""My work: everything that one person has stored, as a page, as text and as JSON."""
 
 from django.conf import settings
 from django.http import HttpResponse
@@ -20,7 +20,16 @@ from course.site.downloads import json_download, text_download
 from course.talk.models import Attendance, Consent, Question, Vote
 from course.wall.wire import Json
 
-PLACE = ("cohort__name", "role", "name", "email", "login", "student_id", "lms_id", "section")
+MEMBER_FIELDS = (
+    "cohort__name",
+    "role",
+    "name",
+    "email",
+    "login",
+    "student_id",
+    "lms_id",
+    "section",
+)
 
 
 @signed_in
@@ -90,7 +99,7 @@ def _written_work(user: User) -> Json:
     statuses = {cohort: own_statuses(user, cohort) for cohort in {s.cohort for s in submissions}}
     drafts = Draft.objects.filter(owner=user)
     tables = {
-        "classes": user.memberships.values(*PLACE),
+        "classes": user.memberships.values(*MEMBER_FIELDS),
         "drafts": drafts.values("exercise_id", "cohort__name", "answers", "rivals", "saved_at"),
         "held_drafts": HeldEdit.objects.filter(author=user).values("exercise_id", "edit"),
         "keys_shown": KeyView.objects.filter(owner=user).values("exercise_id", "seen_at"),
@@ -120,7 +129,7 @@ def _written_work(user: User) -> Json:
 
 
 def _submission(submission: Submission, status: ExerciseStatus) -> Json:
-    """It shows the grades that the lesson would: those that are released, and finished."""
+    """A submission as JSON. As in the lesson, it has a grade only if complete and released."""
     is_scored = status.shows_grade and status.scored == submission
     if is_scored:
         status.note_view()

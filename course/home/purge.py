@@ -12,7 +12,7 @@ from course.live.models import Topic
 from course.talk.models import Question, Vote
 
 DAY, MONTH = timedelta(days=1), timedelta(days=30)
-GUESTS_AT_ONCE = 500
+GUEST_BATCH_SIZE = 500
 
 
 def purge() -> None:
@@ -27,12 +27,12 @@ def purge() -> None:
 
 
 def _purge_guests() -> None:
-    """A guest has no password, so once their session is long over nobody can be them again."""
+    """Delete old guests. They have no password, so they cannot sign in after their session ends."""
     lapsed = User.objects.filter(
         username__startswith=GUEST, memberships=None, last_login__lt=timezone.now() - 2 * MONTH
     )
-    ids = list(lapsed.values_list("id", flat=True)[:GUESTS_AT_ONCE])
-    # A talk's results stay as the room saw them.
+    ids = list(lapsed.values_list("id", flat=True)[:GUEST_BATCH_SIZE])
+    # Their votes and questions stay, with no author, so that a talk's results do not change.
     Vote.objects.filter(voter__in=ids).update(voter=None)
     Question.objects.filter(author__in=ids).update(author=None)
     User.objects.filter(id__in=ids).delete()

@@ -25,9 +25,9 @@ LINK = re.compile(r' (href|src|hx-get)="([^"]*)"')
 
 
 def export_site(target: Path) -> int:
-    """Returns the number of pages and files, apart from styles and scripts."""
+    """Crawl the site into `target`. Returns how many files that made, besides static files."""
     try:
-        _make_room(target)
+        _clear_target(target)
         for prefix, folder in static_files.folders().items():
             shutil.copytree(folder, target / prefix)
         waiting, written = ["/"], set()
@@ -36,7 +36,7 @@ def export_site(target: Path) -> int:
             if (file := _file_for(address)) and file not in written:
                 written.add(file)
                 with suppress(Http404):  # A link to a lesson that is held back.
-                    content = _content(address, file, waiting)
+                    content = _render(address, file, waiting)
                     (target / file).parent.mkdir(parents=True, exist_ok=True)
                     (target / file).write_bytes(content)
     except OSError as error:
@@ -44,8 +44,8 @@ def export_site(target: Path) -> int:
     return len(written)
 
 
-def _make_room(target: Path) -> None:
-    """An earlier export is replaced, so that a removed lesson goes. Hidden files stay."""
+def _clear_target(target: Path) -> None:
+    """Delete an earlier export's pages, so that removed lessons go too. Hidden files stay."""
     target.mkdir(parents=True, exist_ok=True)
     present = [path for path in target.iterdir() if not path.name.startswith(".")]
     if present and not (target / MARKER).exists():
@@ -56,6 +56,7 @@ def _make_room(target: Path) -> None:
 
 
 def _file_for(address: str) -> str | None:
+    """The file that an address is exported to, or None if it needs the server."""
     parts = urlsplit(address)
     path = unquote(parts.path)
     try:
@@ -69,7 +70,8 @@ def _file_for(address: str) -> str | None:
     return path[1:] + (f"{stem or 'index'}.html" if name in PAGES else "")
 
 
-def _content(address: str, file: str, waiting: list[str]) -> bytes:
+def _render(address: str, file: str, waiting: list[str]) -> bytes:
+    """Render an address for a visitor, make its links relative, and add them to `waiting`."""
     request = RequestFactory(SERVER_NAME="localhost").get(address)
     vars(request).update(user=AnonymousUser(), session={}, is_export=True)
     view, arguments, named = resolve(unquote(urlsplit(address).path))

@@ -105,8 +105,10 @@ def _lesson_step(
     for item in progress:
         lesson, reading = item.lesson, item.milestones[0]
         if item.resume_at:
-            detail, url = f"{lesson.summary} {reading.label}.", _lesson_url(lesson, item.resume_at)
-            return NextStep(lesson.title, detail.strip(), "Continue reading", url)
+            title = next(s.title for s in lesson.sections if s.id == item.resume_at)
+            detail = f"{reading.label}. Next is “{title or 'the opening'}”."
+            url = _lesson_url(lesson, item.resume_at)
+            return NextStep(lesson.title, detail, "Continue reading", url)
         if not reading.done:
             return NextStep(lesson.title, lesson.summary, "Start reading", _lesson_url(lesson))
         for status in _statuses_in(lesson, statuses):

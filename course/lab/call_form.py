@@ -13,14 +13,14 @@ from course.wall.blocks import Wall
 from course.wall.transcript import Call
 from course.wall.wire import Json
 
-LONGEST = 10_000
+MAX_LENGTH = 10_000
 
 
 class RowsField(forms.CharField):
     """A list of objects, typed one a line with commas between the values."""
 
     def __init__(self, allowed: Mapping[str, Sequence[str]], **options: Any) -> None:
-        """`allowed` has each key's values. A key with none takes any."""
+        """`allowed` lists the valid values of each key. An empty list allows any value."""
         self.allowed = allowed
         widget = forms.Textarea(attrs={"rows": 5, "class": "code"})
         super().__init__(help_text=f"One a line: {', '.join(allowed)}", widget=widget, **options)
@@ -35,7 +35,7 @@ class RowsField(forms.CharField):
         return [self._row(number, line) for number, line in lines if line.strip()] or None
 
     def _row(self, number: int, line: str) -> Json:
-        """A slip of the finger is caught here, where it costs no iteration."""
+        """Parse one line. A typing error is refused here, so that it does not cost an iteration."""
         typed = [part.strip() for part in line.split(",")]
         if len(typed) != len(self.allowed):
             raise forms.ValidationError(f"Line {number} should be: {', '.join(self.allowed)}")
@@ -49,10 +49,12 @@ class RowsField(forms.CharField):
 
 
 class CallForm(forms.Form):
-    """It offers the values that constrained decoding would: those on the wall."""
+    """A tool's arguments. As in constrained decoding, the choices are the values on the wall."""
 
     def __init__(self, tool: Tool, context: Context, wall: Wall, data: Any = None) -> None:
-        super().__init__(data, prefix=tool.name, label_suffix="", initial=_refused(tool, context))
+        super().__init__(
+            data, prefix=tool.name, label_suffix="", initial=_refused_arguments(tool, context)
+        )
         self.tool = tool
         choices = on_wall(tool, context, wall.text)
         for name, schema in tool.parameters.items():
@@ -65,7 +67,7 @@ class CallForm(forms.Form):
         return Call(self.tool.name, json.dumps(given))
 
 
-def _refused(tool: Tool, context: Context) -> Json:
+def _refused_arguments(tool: Tool, context: Context) -> Json:
     """The arguments of the last call, if this tool refused it, so that they need not be retyped."""
     if len(context.blocks) < 2:
         return {}
@@ -80,7 +82,7 @@ def _field(name: str, schema: Json, choices: dict[str, list[str]], required: boo
         return forms.ChoiceField(choices=[("", ""), *((v, v) for v in values)], **options)
     match schema.get("type"):
         case "string":
-            return forms.CharField(max_length=LONGEST, **options)
+            return forms.CharField(max_length=MAX_LENGTH, **options)
         case "integer":
             return forms.IntegerField(**options)
         case "number":
@@ -90,5 +92,5 @@ def _field(name: str, schema: Json, choices: dict[str, list[str]], required: boo
         case "array" if "properties" in schema.get("items", {}):
             columns = schema["items"]["properties"].items()
             allowed = {key: choices.get(key) or inner.get("enum", ()) for key, inner in columns}
-            return RowsField(allowed, max_length=LONGEST, **options)
+            return RowsField(allowed, max_length=MAX_LENGTH, **options)
     return forms.JSONField(help_text="As JSON", **options)

@@ -11,21 +11,21 @@ from course.wall.budget import BudgetError
 
 def changes(original: State, fork: State) -> list[str]:
     was, now = original.setup, fork.setup
-    said = []
+    lines = []
     if was.model != now.model:
-        said.append(f"The model is {now.model.title}, not {was.model.title}.")
+        lines.append(f"The model is {now.model.title}, not {was.model.title}.")
     if was.arm.policy.name != now.arm.policy.name:
-        said.append(f"The policy is {now.arm.policy.name}, not {was.arm.policy.name}.")
+        lines.append(f"The policy is {now.arm.policy.name}, not {was.arm.policy.name}.")
     at = fork.steps_before - original.steps_before
-    if at >= len(original.transcript.iterations):  # A recording can have been made again since.
-        return said
+    if at >= len(original.transcript.iterations):  # The original was re-recorded, and is shorter.
+        return lines
     before = original.transcript.iterations[at]
     try:
         after = next(iter(fork.transcript.iterations), None) or next_iteration(fork)
-    except BudgetError:  # The run's own verdict says that it had no wall.
-        return said
+    except BudgetError:  # No wall fits the budget. The fork's verdict already says so.
+        return lines
     return [
-        *said,
+        *lines,
         *_differences(
             meter.change(before.wall, after.wall), before.wall.tokens - after.wall.tokens
         ),

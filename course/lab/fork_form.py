@@ -19,7 +19,7 @@ ACTIONS = {
     "move": "Move last",
     "repeat": "Repeat last",
 }
-LONGEST_EDIT = 100_000
+MAX_EDIT_LENGTH = 100_000
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,15 @@ class ForkForm(SetupForm):
         self.rows = [self._row(b, places[b.key]) for b in before.blocks if b.key in places]
 
     def _row(self, block: Block, place: str) -> BlockRow:
-        is_text = block.kind not in ("tool", "call")  # Those two have a place and a syntax.
+        # Tool definitions and calls have a fixed place and syntax, and cannot move or be edited.
+        is_text = block.kind not in ("tool", "call")
         actions = [item for item in ACTIONS.items() if is_text or item[0] in ("remove", "restore")]
         self.fields[f"do:{block.key}"] = forms.ChoiceField(choices=[KEEP, *actions], required=False)
         if is_text:
             self.fields[f"text:{block.key}"] = forms.CharField(
                 initial=self._shown.get(block.key, block.text),
                 required=False,
-                max_length=LONGEST_EDIT,
+                max_length=MAX_EDIT_LENGTH,
                 widget=forms.Textarea(attrs={"class": "code"}),
             )
         text = self[f"text:{block.key}"] if is_text else None

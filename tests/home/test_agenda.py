@@ -61,6 +61,7 @@ def test_a_student_resumes_the_lesson_that_they_read_last(room):
     read(room.student, "later", sections=1)
     unread = course().lessons["later"].sections[1]
     assert next_step(room.student) == ("Continue reading", f"/lessons/later/#{unread.id}")
+    assert f"Next is “{unread.title}”." in room.student.get("/").text
     Release.objects.create(cohort=room.cohort, lesson_slug="later", hidden=True)
     assert next_step(room.student) == ("Start reading", "/lessons/all/")
 

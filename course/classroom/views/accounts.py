@@ -1,4 +1,4 @@
-"""Getting in without a password, and choosing a new one."""
+"""Signing up, signing in by a one-time link, and setting a new password."""
 
 import time
 from contextlib import suppress
@@ -22,7 +22,7 @@ from course.classroom.models import Cohort, Member, SitePolicy
 from course.lib.errors import LeanwallError
 
 CAME_BY_LINK = "came_by_link_at"
-SECONDS_TO_CHOOSE = 3600
+SECONDS_TO_SET_PASSWORD = 3600
 SECONDS_BETWEEN_MAILS = 300
 
 
@@ -54,7 +54,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 
 def _is_invited(request: HttpRequest) -> bool:
-    """Whether they are in a class already, or on their way to one by a link that works."""
+    """Whether the visitor is in a class already, or came from a valid link to join one."""
     if (user := learner(request)) and user.places:
         return True
     try:
@@ -69,8 +69,8 @@ def _is_invited(request: HttpRequest) -> bool:
 
 @signed_in
 def password(request: SignedInRequest) -> HttpResponse:
-    """Someone who has just come in by a link need not know the old one."""
-    if time.time() - request.session.get(CAME_BY_LINK, 0) > SECONDS_TO_CHOOSE:
+    """Set a password. Someone who has just used a sign-in link need not know the old one."""
+    if time.time() - request.session.get(CAME_BY_LINK, 0) > SECONDS_TO_SET_PASSWORD:
         return redirect("account_change_password")
     form = SetPasswordForm(request.user, request.POST or None)
     if form.is_valid():
@@ -82,7 +82,7 @@ def password(request: SignedInRequest) -> HttpResponse:
 
 
 def forgotten(request: HttpRequest) -> HttpResponse:
-    """Only to an address from a roster, and with the same answer whether or not it is on one."""
+    """Mail a sign-in link to a roster's address. The page never reveals if it is on a roster."""
     address = request.POST.get("email", "").strip().lower()
     key = f"mailed.{sha256(address.encode()).hexdigest()}"
     if address and mail.is_configured() and cache.add(key, True, SECONDS_BETWEEN_MAILS):

@@ -1,4 +1,4 @@
-"""Making a class, and getting into one."""
+"""Creating a class, changing its settings, and joining one."""
 
 import io
 
@@ -67,7 +67,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     cohort = Cohort.objects.filter(join_code=code.lower(), is_open=True).first()
     user = learner(request)
     if cohort is None:
-        return render(request, "classroom/no_way_in.html", status=404)
+        return render(request, "classroom/invalid_class_link.html", status=404)
     if user and request.method == "POST":
         before = user.cohort
         enrolment.join(user, cohort, request.POST.get("claims_to_be", "").strip())
@@ -80,7 +80,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 def claim(request: HttpRequest, invitation: str) -> HttpResponse:
     place, user = Member.objects.filter(invitation=invitation, user=None).first(), learner(request)
     if place is None:
-        return render(request, "classroom/no_way_in.html", status=404)
+        return render(request, "classroom/invalid_class_link.html", status=404)
     if user and request.method == "POST":
         try:
             before = user.cohort if place.role == Role.STUDENT else None

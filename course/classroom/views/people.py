@@ -37,7 +37,7 @@ def people(request: ClassRequest) -> HttpResponse:
 
 @class_instructor
 def roster(request: ClassRequest) -> HttpResponse:
-    """What is imported is exactly what was previewed on that page."""
+    """Preview a roster, and on confirmation import exactly the stored preview."""
     cohort, form = request.cohort, RosterForm(request.POST, request.FILES)
     given = cleaned(form)
     context: dict[str, object] = {"text": given["text"]}
@@ -60,7 +60,7 @@ def roster(request: ClassRequest) -> HttpResponse:
 
 
 def _take_preview(request: ClassRequest, id: str) -> list[Student]:
-    """With no id, it is this person's latest."""
+    """Delete a preview and return its students. An empty id means this person's latest preview."""
     own = RosterPreview.objects.filter(cohort=request.cohort, shown_to=request.user)
     ids = own.order_by("-made_at").values_list("id", flat=True)
     chosen = own.filter(id__in=[each for each in ids if id in ("", str(each))][:1])
@@ -72,7 +72,7 @@ def _take_preview(request: ClassRequest, id: str) -> list[Student]:
 
 @class_staff
 def invitations(request: ClassRequest) -> HttpResponse:
-    """Each unclaimed student's own link: as a file for a mail merge, or posted, by our own mail."""
+    """Hand out the links to unclaimed places: GET downloads them as CSV, and POST mails them."""
     places = request.cohort.students.filter(user=None)
     if request.method != "POST":
         site = site_address(request)

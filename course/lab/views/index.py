@@ -1,4 +1,4 @@
-"""The lab's first page, and fetching the model."""
+"""The Lab page, and downloading the embedded model."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

@@ -55,10 +55,10 @@ def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
 
 @signed_in
 def mark(request: SignedInRequest, id: UUID) -> HttpResponse:
-    stored = _own(request, id)
+    stored = _own_log(request, id)
     instruments = Instruments.at(stored.transcript, request.GET.get("iteration"))
     if request.method == "POST":
-        marked = _marked(stored.transcript, instruments.number, request.POST.getlist("needed"))
+        marked = _with_needs(stored.transcript, instruments.number, request.POST.getlist("needed"))
         StoredTranscript.objects.filter(id=id).update(data=marked.to_json())
         return redirect(request.get_full_path())
     policies = (*EXAMPLES, *(row.policy for row in SavedPolicy.objects.filter(owner=request.user)))
@@ -66,7 +66,7 @@ def mark(request: SignedInRequest, id: UUID) -> HttpResponse:
         "stored": stored,
         "instruments": instruments,
         "needed": {need.block for need in instruments.iteration.needs or ()},
-        "savings": [(policy, _try(stored.transcript, policy)) for policy in policies],
+        "savings": [(policy, _saving_under(stored.transcript, policy)) for policy in policies],
         "price": EXAMPLE_PRICE,
         "is_marked": any(iteration.needs for iteration in stored.transcript.iterations),
     }
@@ -76,15 +76,15 @@ def mark(request: SignedInRequest, id: UUID) -> HttpResponse:
 @require_POST
 @signed_in
 def delete(request: SignedInRequest, id: UUID) -> HttpResponse:
-    _own(request, id).delete()
+    _own_log(request, id).delete()
     return redirect("lab")
 
 
-def _own(request: SignedInRequest, id: UUID) -> StoredTranscript:
+def _own_log(request: SignedInRequest, id: UUID) -> StoredTranscript:
     return get_object_or_404(StoredTranscript, id=id, owner=request.user, private=True)
 
 
-def _marked(transcript: Transcript, number: int, ids: list[str]) -> Transcript:
+def _with_needs(transcript: Transcript, number: int, ids: list[str]) -> Transcript:
     iterations = list(transcript.iterations)
     blocks = (placement.block for placement in iterations[number - 1].wall.placements)
     needs = tuple(Need(block.label[:80], block.id) for block in blocks if block.id in set(ids))
@@ -92,7 +92,7 @@ def _marked(transcript: Transcript, number: int, ids: list[str]) -> Transcript:
     return replace(transcript, iterations=tuple(iterations))
 
 
-def _try(transcript: Transcript, policy: Policy) -> Saving | None:
+def _saving_under(transcript: Transcript, policy: Policy) -> Saving | None:
     try:
         return replay(transcript, policy)
     except BadInputError:  # Its budget is less than this log's pinned blocks.

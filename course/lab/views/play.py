@@ -12,10 +12,10 @@ from course.agent import loop, toolbox
 from course.agent.models import PERSON
 from course.classroom.access import SignedInRequest, signed_in
 from course.lab import runs
-from course.lab.call_form import LONGEST, CallForm
+from course.lab.call_form import MAX_LENGTH, CallForm
 from course.lab.forms import PlayForm
 from course.lab.models import Run
-from course.lab.views.scenario_choice import choosing, scenario_or_404
+from course.lab.views.scenario_choice import scenario_context, scenario_or_404
 from course.lib.errors import BadInputError
 from course.wall.budget import BudgetError
 from course.wall.transcript import Reply
@@ -32,7 +32,7 @@ def new(request: SignedInRequest, scenario: str) -> HttpResponse:
             return redirect("play-turn", runs.launch(request.user, [state]).id)
         except BadInputError as error:
             form.add_error(None, str(error))
-    return render(request, "lab/new_play.html", {"form": form, **choosing(found)})
+    return render(request, "lab/new_play.html", {"form": form, **scenario_context(found)})
 
 
 @never_cache
@@ -49,7 +49,7 @@ def turn(request: SignedInRequest, id: UUID) -> HttpResponse:
         runs.store(run, loop.halt(run.state, fault))
         return redirect(run.trial)
 
-    # A form from an earlier iteration, as after a double click, decides nothing.
+    # Ignore a form from an earlier iteration, such as the second of a double click.
     post = request.POST if request.POST.get("revision") == str(run.revision) else None
     defined = {p.block.tool for p in iteration.wall.placements if p.block.kind == "tool"}
     forms = [
@@ -62,7 +62,7 @@ def turn(request: SignedInRequest, id: UUID) -> HttpResponse:
         for tool in toolbox.applicable(state)
         if tool.name in defined
     ]
-    words = post.get("words", "").strip()[:LONGEST] if post else ""
+    words = post.get("words", "").strip()[:MAX_LENGTH] if post else ""
     calls = tuple(form.call() for form in forms if form.is_valid())
     seconds = (timezone.now() - (run.asked_at or timezone.now())).total_seconds()
     if words or calls:

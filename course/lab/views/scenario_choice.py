@@ -1,4 +1,4 @@
-"""The scenario that a lab page's address names."""
+"""Choosing a scenario by the name in a lab page's URL."""
 
 from django.http import Http404
 
@@ -12,6 +12,6 @@ def scenario_or_404(name: str) -> Scenario:
     return scenarios()[name]
 
 
-def choosing(scenario: Scenario) -> dict[str, object]:
-    """What a page needs to offer the other scenarios."""
+def scenario_context(scenario: Scenario) -> dict[str, object]:
+    """The template context for the links that switch between scenarios."""
     return {"scenario": scenario, "scenarios": scenarios().values()}

@@ -1,3 +1,5 @@
+"""Starting a trial, following and controlling it, and downloading its results."""
+
 from dataclasses import asdict, astuple, fields
 from uuid import UUID
 
@@ -16,7 +18,7 @@ from course.lab.forms import TrialForm
 from course.lab.models import Trial
 from course.lab.results import levels_of, sweep_of
 from course.lab.trial_status import TrialStatus
-from course.lab.views.scenario_choice import choosing, scenario_or_404
+from course.lab.views.scenario_choice import scenario_context, scenario_or_404
 from course.lib.errors import BadInputError
 from course.metering.allowed import price_of
 from course.site.downloads import csv_download, json_download
@@ -35,13 +37,13 @@ def new(request: SignedInRequest, scenario: str) -> HttpResponse:
                 return redirect(runs.launch(request.user, [loop.start(setup) for setup in setups]))
         except BadInputError as error:
             form.add_error(None, str(error))
-    context = {"form": form, "estimate": expected, **choosing(found)}
+    context = {"form": form, "estimate": expected, **scenario_context(found)}
     return render(request, "lab/new_trial.html", context)
 
 
 @signed_in
 def show(request: SignedInRequest, id: UUID) -> HttpResponse:
-    status = TrialStatus(_visible(request, id))
+    status = TrialStatus(_visible_trial(request, id))
     if status.is_played and status.unfinished and status.trial.owner == request.user:
         return redirect("play-turn", id)
     return render(request, "lab/trial.html", _context(status))
@@ -49,13 +51,15 @@ def show(request: SignedInRequest, id: UUID) -> HttpResponse:
 
 @signed_in
 def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
-    return render(request, "lab/_trial_status.html", _context(TrialStatus(_visible(request, id))))
+    return render(
+        request, "lab/_trial_status.html", _context(TrialStatus(_visible_trial(request, id)))
+    )
 
 
 @require_POST
 @signed_in
 def cancel(request: SignedInRequest, id: UUID) -> HttpResponse:
-    runs.cancel(trial := _own(request, id))
+    runs.cancel(trial := _own_trial(request, id))
     return progress(request, id=id) if "HX-Request" in request.headers else redirect(trial)
 
 
@@ -63,7 +67,7 @@ def cancel(request: SignedInRequest, id: UUID) -> HttpResponse:
 @signed_in
 def resume(request: SignedInRequest, id: UUID) -> HttpResponse:
     try:
-        runs.resume(trial := _own(request, id))
+        runs.resume(trial := _own_trial(request, id))
     except BadInputError as error:
         messages.error(request, str(error))
     return progress(request, id=id) if "HX-Request" in request.headers else redirect(trial)
@@ -72,7 +76,7 @@ def resume(request: SignedInRequest, id: UUID) -> HttpResponse:
 @require_POST
 @signed_in
 def afresh(request: SignedInRequest, id: UUID) -> HttpResponse:
-    trial = _own(request, id)
+    trial = _own_trial(request, id)
     try:
         trial = runs.launch_without_replay(trial)
     except BadInputError as error:
@@ -80,21 +84,21 @@ def afresh(request: SignedInRequest, id: UUID) -> HttpResponse:
     if "HX-Request" not in request.headers:
         return redirect(trial)
     if "/lessons/" in request.headers.get("HX-Current-URL", ""):
-        # A lesson's lab shows its latest trial, and is redrawn where it stands.
+        # A lesson's lab always shows its latest trial, so it only needs to refresh.
         return HttpResponse(status=204, headers={"HX-Trigger": "relaunched"})
     return HttpResponseClientRedirect(trial.get_absolute_url())
 
 
 @signed_in
 def as_csv(request: SignedInRequest, id: UUID) -> HttpResponse:
-    rows = [astuple(run.row) for run in TrialStatus(_visible(request, id)).runs]
+    rows = [astuple(run.row) for run in TrialStatus(_visible_trial(request, id)).runs]
     header = [field.name for field in fields(Row)]
     return csv_download(f"trial-{id.hex[:8]}.csv", [header, *rows], for_excel=False)
 
 
 @signed_in
 def as_json(request: SignedInRequest, id: UUID) -> HttpResponse:
-    found = TrialStatus(_visible(request, id)).runs
+    found = TrialStatus(_visible_trial(request, id)).runs
     document = {
         "format": 1,
         "scenario": found[0].setup.scenario.name,
@@ -105,11 +109,11 @@ def as_json(request: SignedInRequest, id: UUID) -> HttpResponse:
     return json_download(f"trial-{id.hex[:8]}.json", document)
 
 
-def _own(request: SignedInRequest, id: UUID) -> Trial:
+def _own_trial(request: SignedInRequest, id: UUID) -> Trial:
     return get_object_or_404(Trial, id=id, owner=request.user)
 
 
-def _visible(request: SignedInRequest, id: UUID) -> Trial:
+def _visible_trial(request: SignedInRequest, id: UUID) -> Trial:
     trial = get_object_or_404(Trial, id=id)
     if trial.owner != request.user and not request.user.oversees(trial.cohort):
         raise Http404

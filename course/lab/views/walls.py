@@ -20,24 +20,24 @@ from course.lab import runs
 from course.lab.forms import policies_for
 from course.lab.models import SavedPolicy
 from course.lab.policy_form import PolicyForm
-from course.lab.views.scenario_choice import choosing, scenario_or_404
+from course.lab.views.scenario_choice import scenario_context, scenario_or_404
 from course.lib.errors import BadInputError
 from course.metering.allowed import why_no_model
 from course.site.downloads import text_download
 
 
 def builder(request: HttpRequest, scenario: str) -> HttpResponse:
-    """The whole policy is in the address, so that a preview can be reloaded or shared."""
+    """Show the builder. The policy is in the URL, so that a preview can be reloaded or shared."""
     found, user = scenario_or_404(scenario), learner(request)
     if request.method == "POST":
-        return _act(request, PolicyForm(user, found, request.POST))
+        return _submit(request, PolicyForm(user, found, request.POST))
     policies = policies_for(user, found)
     start = policies.get(request.GET.get("from", ""), policies["crowded"])
     if start.name in found.walls:
         start = start.changed(name=_free_name(user, f"my-{start.name}"))
     typed = request.GET if "text" in request.GET else PolicyForm.values_of(start, found)
     form = PolicyForm(user, found, typed)
-    context = {"form": form, "policies": policies, **choosing(found)}
+    context = {"form": form, "policies": policies, **scenario_context(found)}
     if form.is_valid():
         try:
             if action := request.GET.get("clash"):
@@ -62,7 +62,8 @@ def _preview(setup: Setup, asked: str | None) -> dict[str, object]:
     }
 
 
-def _act(request: HttpRequest, form: PolicyForm) -> HttpResponse:
+def _submit(request: HttpRequest, form: PolicyForm) -> HttpResponse:
+    """Download, save or run the policy. A name that is taken sends the user back to choose."""
     query = request.POST.copy()
     for name in ("csrfmiddlewaretoken", "do", "on_clash"):
         query.pop(name, None)
