@@ -5,18 +5,20 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from course.lib.errors import unknown
-from course.markup.lesson import Conversation
+from course.markup.directives import DIRECTIVE, read_directive
+from course.markup.lesson import Conversation, Passage
 from course.markup.options import unquoted
 from course.markup.source import Source
 from course.wall.meter import Extent
 from course.wall.turns import ROLES, Role, Turn
 
-MOST_TURNS = 6000
+MAX_TURNS = 6000
 TURN = re.compile(r"([A-Za-z][\w -]{0,30}?)\s*(?:\{([^}]*)\})?\s*: ?(.*)")
 ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*("[^"]*"|'[^']*'|[“„][^”“]*[”“]|‘[^’]*’|[^\s}]+)""")
-# A mark hugs its text, so that `a == b` is left alone. `\=` is a plain equals sign.
+# No space may follow a mark's opening, so `a == b` is left alone. `\=` is a plain equals sign.
 MARK_OR_ESCAPE = re.compile(r"\\([=\\])|==(?=\S)((?:\\.|[^\\]){1,4000}?)(?<=\S)==", re.DOTALL)
 ESCAPE = re.compile(r"\\([=\\])")
+BETWEEN_TURNS = "This slide directive does nothing. Put just one between two turns."
 
 
 @dataclass
@@ -25,6 +27,8 @@ class _Draft:
     line: int
     attributes: dict[str, str]
     lines: list[str] = field(default_factory=list)
+    directive: Passage | None = None
+    """The slide directive that stands before this turn."""
 
 
 def read_conversation(header: str, body: str, line: int, source: Source) -> Conversation:
@@ -38,13 +42,16 @@ def read_conversation(header: str, body: str, line: int, source: Source) -> Conv
     if beside and beside not in source.conversations:
         source.error(line, unknown("earlier conversation", beside, source.conversations))
     drafts = _drafts(body, line + 1, source)
-    if len(drafts) > MOST_TURNS:
-        source.error(line, f"This conversation is over the limit of {MOST_TURNS:,} turns.")
+    if len(drafts) > MAX_TURNS:
+        source.error(line, f"This conversation is over the limit of {MAX_TURNS:,} turns.")
         drafts = drafts[:1]
     if not drafts:
         source.error(line, 'This conversation is empty. Start with a line like "user: Hello".')
     turns = tuple(_turns(drafts, source))
-    conversation = Conversation(id, title, turns, source.price, source.conversations.get(beside))
+    valid = (draft for draft in drafts if draft.role)
+    directives = tuple((n, draft.directive) for n, draft in enumerate(valid) if draft.directive)
+    earlier = source.conversations.get(beside)
+    conversation = Conversation(id, title, turns, source.price, earlier, directives)
     source.conversations.setdefault(id, conversation)
     return conversation
 
@@ -60,18 +67,26 @@ def _attributes(text: str, known: Collection[str], line: int, source: Source) ->
 
 def _drafts(body: str, first_line: int, source: Source) -> list[_Draft]:
     drafts: list[_Draft] = []
+    directive: Passage | None = None
     for number, line in enumerate(body.split("\n"), first_line):
         if drafts and (not line or line[0].isspace()):
             drafts[-1].lines.append(re.sub(r"^(\t|[ \xa0]{1,2})", "", line))
+        elif DIRECTIVE.fullmatch(line.strip()):
+            if directive or not drafts:
+                source.warn(number, BETWEEN_TURNS)
+            directive = read_directive(line, number, source)
         elif match := TURN.fullmatch(line.lstrip()):
             name = re.sub(r"[ -]", "_", match[1].lower())
             role = next((role for role in ROLES if role == name), None)
             if role is None:
                 source.error(number, unknown("role", match[1], ROLES))
             attributes = _attributes(match[2] or "", ("tokens", "missing"), number, source)
-            drafts.append(_Draft(role, number, attributes, [match[3]]))
+            drafts.append(_Draft(role, number, attributes, [match[3]], directive))
+            directive = None
         elif line.strip():
             source.error(number, 'Start a turn with its role ("user:"), or indent a further line.')
+    if directive:
+        source.warn(directive.line, BETWEEN_TURNS)
     return drafts
 
 

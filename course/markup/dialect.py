@@ -13,7 +13,7 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-DEEPEST = 16
+MAX_NESTING = 16
 BLOCK_OPENING = re.compile(r"/{3,}\s*([^\s|/]+)\s*(?:\|(.*))?")
 BLOCK_CLOSING = re.compile(r"/{3,}")
 FENCE = re.compile(r"`{3,}|~{3,}")
@@ -22,7 +22,7 @@ MATHS = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
 
 
 def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """`/// name | Title` up to its `///`. What is inside is kept raw, for the block to read."""
+    """Parse `/// name | Title` up to its `///`. The contents stay raw, for the block's reader."""
     opening = BLOCK_OPENING.fullmatch(_line(state, start))
     if not opening or state.is_code_block(start):
         return False
@@ -97,12 +97,15 @@ def highlighted_lines(code: str, language: str) -> list[str]:
 
 
 # Past maxNesting the parser drops text silently, so our own limit is lower.
-MARKDOWN = MarkdownIt("commonmark", {"maxNesting": DEEPEST + 4}).enable(["table", "strikethrough"])
+MARKDOWN = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 4}).enable(
+    ["table", "strikethrough"]
+)
 MARKDOWN.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
 MARKDOWN.use(admon_plugin).use(deflist_plugin)
 MARKDOWN.block.ruler.before("fence", "block", _block, {"alt": ["paragraph", "blockquote", "list"]})
 MARKDOWN.inline.ruler.before("escape", "maths", _maths)
 MARKDOWN.inline.ruler.before("emphasis", "mark", _mark)
 MARKDOWN.add_render_rule("maths", _render_maths)
-for _edge in ("open", "close"):  # Of a footnote inside a list or a quotation.
+# A footnote defined inside a list or a quotation is rendered in place, with no wrapper.
+for _edge in ("open", "close"):
     MARKDOWN.add_render_rule(f"footnote_reference_{_edge}", lambda *_: "")

@@ -52,7 +52,7 @@ def question(block: RawBlock) -> Exercise:
 
 
 def split_choices(block: RawBlock) -> tuple[RawBlock, tuple[Choice, ...]]:
-    """The options are taken out of the prompt, since their ticks are the answer."""
+    """Separate the options from the prompt, since their ticks give away the answer."""
     matches = [CHOICE.fullmatch(line.strip()) for line in block.lines]
     choices = tuple(Choice(found[2], found[1].lower() == "x") for found in matches if found)
     lines = ["" if found else line for line, found in zip(block.lines, matches, strict=True)]

@@ -18,7 +18,7 @@ GLOSSARY = "_glossary.md"
 
 @dataclass(frozen=True)
 class Compiled:
-    """What one file gave. `lesson` is None only if the file could not be read at all."""
+    """The result of compiling one file. `lesson` is None only if the file could not be read."""
 
     lesson: Lesson | None
     source: Source
@@ -26,7 +26,7 @@ class Compiled:
 
     @property
     def texts(self) -> Iterator[str]:
-        """All that its pages are made from."""
+        """Every text that the lesson's pages are rendered from."""
         yield self.text
         if self.lesson:
             yield str(self.lesson.module)
@@ -42,7 +42,7 @@ class ModuleOptions(Options):
 
 
 def lesson_files(root: Path) -> list[Path]:
-    """In course order. Names that start with "." or "_", and READMEs, are not lessons."""
+    """List the lessons in course order, skipping READMEs and names that start with "." or "_"."""
     if not root.is_dir():
         raise BadInputError(f"There is no course folder at {root}.")
     found = [
@@ -61,7 +61,7 @@ def course_files(root: Path) -> list[Path]:
 
 
 def compile_lesson(file: Path, root: Path, *, instead: Path | None = None) -> Compiled:
-    """`instead` holds an earlier text of the file."""
+    """Compile `file`. If `instead` is given, the text is read from that earlier copy of it."""
     source = Source(file, root)
     try:
         text = read_text(instead or file)
@@ -72,7 +72,7 @@ def compile_lesson(file: Path, root: Path, *, instead: Path | None = None) -> Co
 
 
 def clashes(compiled: Iterable[Compiled]) -> Iterator[Problem]:
-    """Slugs and the ids of exercises and labs must be unique, as learners' work hangs on them."""
+    """Report slugs and ids that two files share, since learners' work is tied to them."""
     first_use: dict[tuple[str, str], Path] = {}
     for item in compiled:
         names = [("id", id, line) for id, line in item.source.course_ids.items()]

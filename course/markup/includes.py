@@ -9,7 +9,7 @@ from course.lib.errors import BadInputError, unknown
 from course.lib.textfiles import read_text
 from course.markup.lesson import Box
 from course.markup.options import Options, Words
-from course.markup.passages import code_passage
+from course.markup.passages import code_passage, with_highlights
 from course.markup.raw_block import RawBlock
 
 OURS = {
@@ -24,6 +24,7 @@ class SourceOptions(Options):
     file: str = ""
     names: Words = ()
     lines: str = ""
+    highlight: str = ""
 
 
 def source(block: RawBlock) -> Box:
@@ -34,7 +35,9 @@ def source(block: RawBlock) -> Box:
         text = "\n\n\n".join(_definition(text, name, file) for name in options.names)
     elif options.lines:
         text = _lines(text, options.lines)
-    return Box("source", block.title, (code_passage(text, file.suffix[1:]), *block.body()))
+    code = code_passage(text, file.suffix[1:])
+    code = with_highlights(code, options.highlight, block.line, block.source)
+    return Box("source", block.title, (code, *block.body()))
 
 
 def _file(name: str, block: RawBlock) -> Path:
@@ -44,7 +47,7 @@ def _file(name: str, block: RawBlock) -> Path:
         if name not in OURS:
             raise BadInputError(unknown("source file", name, OURS))
         return config.PACKAGE / OURS[name]
-    return block.source.reach(name)
+    return block.source.resolve_file(name)
 
 
 def _definition(text: str, name: str, file: Path) -> str:

@@ -14,16 +14,26 @@ from course.wall.pricing import Price
 from course.wall.transcript import Transcript
 from course.wall.turns import Turn, script
 
+Highlights = tuple[frozenset[int], ...]
+"""For each step through some code, the numbers of the lines that it highlights."""
+
 
 @dataclass(frozen=True)
 class Passage:
-    """A stretch of ordinary Markdown. A slide may end between any two of its parts."""
+    """A stretch of ordinary Markdown, in parts: a list's items, a table's rows or lines of code.
+
+    A "break" or a "keep" is an author's slide directive. It has no parts, so readers see nothing.
+    """
 
     template: ClassVar = "passage"
-    kind: Literal["prose", "heading", "list", "table", "code", "figure"]
+    kind: Literal["prose", "heading", "list", "table", "code", "figure", "formula", "break", "keep"]
     parts: tuple[str, ...]
     opening: str = ""
     closing: str = ""
+    highlights: Highlights = ()
+    """The steps through this code, if the author gave them."""
+    line: int = 0
+    """Where a directive stands in its file."""
 
     @cached_property
     def html(self) -> str:
@@ -39,6 +49,8 @@ class Conversation:
     price: Price | None = None
     beside: "Conversation | None" = None
     """An earlier conversation that this one is compared with."""
+    directives: tuple[tuple[int, Passage], ...] = ()
+    """Each slide directive, with the index of the turn that follows it."""
 
     @cached_property
     def transcript(self) -> Transcript:
@@ -55,7 +67,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Notes:
-    """For the presenter. Only staff are sent them."""
+    """Speaker notes. Only staff are sent them."""
 
     template: ClassVar = "notes"
     body: tuple[Passage, ...]
@@ -111,7 +123,7 @@ class Lab:
     dials: Mapping[str, int]
     seed: int = 1
     policies: Mapping[str, Policy] = field(default_factory=dict)
-    """The lesson's own, beyond the scenario's."""
+    """The policies that the lesson defines, in addition to the scenario's."""
     prediction: str = ""
     """The id of a poll, whose answers stand beside the room's experiment."""
 
@@ -119,7 +131,6 @@ class Lab:
 @dataclass(frozen=True)
 class Poll:
     template: ClassVar = "poll"
-
     id: str
     title: str
     body: tuple[Passage, ...]
@@ -130,7 +141,7 @@ class Poll:
 
 @dataclass(frozen=True)
 class Instrument:
-    """Something of the product's own to work with: the calculator, or the recorded thoughts."""
+    """A built-in interactive element: the calculator, or the recorded thoughts."""
 
     template: ClassVar = "instrument"
     id: str

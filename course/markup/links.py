@@ -15,7 +15,8 @@ HTML_ALT = re.compile(r"""\salt\s*=\s*["']?[^\s"'>]""", re.IGNORECASE)
 NO_ALT = "This image has no alternative text. Put some in its [ ], or its alt."
 
 
-def follow(token: Token, line: int, source: Source) -> None:
+def resolve_in(token: Token, line: int, source: Source) -> None:
+    """Check the addresses in a token, and rewrite them to the site's own."""
     if token.type == "link_open":
         token.attrs["href"] = _resolve(str(token.attrs["href"]), line, source)
     elif token.type == "image":
@@ -70,7 +71,7 @@ def _resolve(address: str, line: int, source: Source) -> str:
         source.anchors.append((anchor, line))
         return address
     try:
-        target = source.reach(unquote(parts.path))
+        target = source.resolve_file(unquote(parts.path))
     except BadInputError as error:
         source.error(line, str(error))
         return ""

@@ -91,7 +91,7 @@ def _entries(lines: Sequence[str], first_line: int, source: Source) -> list[tupl
 
 
 def _text(text: str) -> str:
-    """Taken as typed, so that a colon or a # in an unquoted title is just part of it."""
+    """Read a text value as typed, so that a colon or a # in an unquoted title is part of it."""
     if text.strip().startswith(('"', "'", ">", "|")) and isinstance(read := _structure(text), str):
         return unquoted(read) if read == text.strip() else read.strip()
     return unquoted(" ".join(text.split()))

@@ -8,9 +8,11 @@ from pydantic import Field
 from course.lib.errors import unknown
 from course.markup.blocks import read_block
 from course.markup.conversations import read_conversation
+from course.markup.directives import DIRECTIVE
 from course.markup.lesson import Element, Lesson, Module, Passage, Section
 from course.markup.options import KEY_LINE, Options, WithUnit, Words, read_options
 from course.markup.passages import Node, heading_id, nodes, passage, plain_text
+from course.markup.slide_checks import check_directives
 from course.markup.source import Source, slug_of
 from course.wall.pricing import Price
 
@@ -56,7 +58,7 @@ def parse_lesson(text: str, source: Source, module: Module) -> Lesson:
         source.error(
             1, f"start_here: {unknown('conversation', front.start_here, source.conversations)}"
         )
-    return Lesson(
+    lesson = Lesson(
         slug=slug_of(source.file),
         file=source.file,
         title=title,
@@ -73,6 +75,9 @@ def parse_lesson(text: str, source: Source, module: Module) -> Lesson:
         ),
         files=frozenset(source.files),
     )
+    if DIRECTIVE.search(text):
+        check_directives(lesson, source)
+    return lesson
 
 
 def _front_matter(text: str, source: Source) -> tuple[FrontMatter, int]:

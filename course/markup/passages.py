@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from course.lib.errors import BadInputError
 from course.markup import links
-from course.markup.dialect import DEEPEST, MARKDOWN, highlighted_lines
+from course.markup.dialect import MARKDOWN, MAX_NESTING, highlighted_lines
+from course.markup.directives import DIRECTIVE, read_directive
+from course.markup.highlights import read_highlights
 from course.markup.lesson import Passage
 from course.markup.source import Source
 
-# What other tools write: GitHub's alerts and task lists, and a heading's own id.
+# Syntax from other tools: GitHub's alerts and task lists, and a heading's own id.
 ALERT = re.compile(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]", re.IGNORECASE)
 TICK_BOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 HEADING_ID = re.compile(r" ?\{:? ?#([\w-]{1,80}) ?\}$")
+# Other tools put attributes in a fence's braces. Only what starts like a range is read as one.
+FENCE_HIGHLIGHTS = re.compile(r"\{\s*((?:\d|\*|all\b|none\b)[^}]*)\}")
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Node:
 
 class TooDeepError(BadInputError):
     def __init__(self, line: int) -> None:
-        super().__init__(f"This is nested over the limit of {DEEPEST} levels. Flatten it.")
+        super().__init__(f"This is nested over the limit of {MAX_NESTING} levels. Flatten it.")
         self.line = line
 
 
@@ -38,11 +43,13 @@ def nodes(text: str, first_line: int, source: Source) -> Iterator[Node]:
     line = first_line
     for before, token in zip([None, *tokens], tokens, strict=False):
         line = first_line + token.map[0] if token.map else line
-        if token.level > DEEPEST or any(child.level > DEEPEST for child in token.children or ()):
+        if token.level > MAX_NESTING or any(
+            child.level > MAX_NESTING for child in token.children or ()
+        ):
             raise TooDeepError(line)
         if before and token.children:
-            _translate(before, token.children)
-        _prepare(token, line, source)
+            _convert_extensions(before, token.children)
+        _check_and_resolve(token, line, source)
     for tree in SyntaxTreeNode(tokens).children:
         yield Node(tree, first_line + (tree.map[0] if tree.map else 0))
 
@@ -60,19 +67,35 @@ def passage(node: Node, source: Source) -> Passage:
             "table", rows, f'<table tabindex="0">{_html(head)}<tbody>', "</tbody></table>"
         )
     if tree.type in ("fence", "code_block"):
-        return code_passage(tree.content, "".join(tree.info.split()[:1]))
+        ranges = FENCE_HIGHLIGHTS.search(tree.info)
+        language = "".join(FENCE_HIGHLIGHTS.sub(" ", tree.info).split()[:1])
+        code = code_passage(tree.content, language)
+        return with_highlights(code, ranges[1] if ranges else "", node.line, source)
+    if tree.type == "html_block" and (found := read_directive(tree.content, node.line, source)):
+        return found
     if tree.type == "heading":
         tag = max(tree.tag, "h3")
         opening = f'<{tag} id="{heading_id(node, source)}">'
         return Passage("heading", (_html(tree.children[0]),), opening, f"</{tag}>")
     if tree.type == "footnote_reference":
         return Passage("prose", tuple(map(_html, tree.children)))
-    return Passage("figure" if _stands_alone(tree) else "prose", (_html(tree),))
+    return Passage(_paragraph_kind(tree), (_html(tree),))
 
 
 def code_passage(code: str, language: str) -> Passage:
     lines = tuple(highlighted_lines(code, language))
     return Passage("code", lines, '<pre class="code" tabindex="0"><code>', "</code></pre>")
+
+
+def with_highlights(code: Passage, written: str, line: int, source: Source) -> Passage:
+    """Faulty ranges are only a warning, as an edit to an included file can outdate them."""
+    if not written:
+        return code
+    try:
+        return replace(code, highlights=read_highlights(written, len(code.parts)))
+    except BadInputError as error:
+        source.warn(line, str(error))
+        return code
 
 
 def heading_id(node: Node, source: Source) -> str:
@@ -88,12 +111,14 @@ def _html(tree: SyntaxTreeNode) -> str:
     return html
 
 
-def _stands_alone(tree: SyntaxTreeNode) -> bool:
+def _paragraph_kind(tree: SyntaxTreeNode) -> Literal["figure", "formula", "prose"]:
     inline = tree.children[0].children if tree.type == "paragraph" else []
-    return len(inline) == 1 and inline[0].type in ("image", "maths")
+    only = inline[0].type if len(inline) == 1 else ""
+    return "figure" if only == "image" else "formula" if only == "maths" else "prose"
 
 
-def _translate(opening: Token, inline: list[Token]) -> None:
+def _convert_extensions(opening: Token, inline: list[Token]) -> None:
+    """Rewrite heading ids, alerts and task lists, which the parser leaves as text."""
     first, last = inline[0], inline[-1]
     if opening.type == "heading_open" and (own := HEADING_ID.search(last.content)):
         opening.meta["id"], last.content = own[1], last.content[: own.start()]
@@ -104,19 +129,26 @@ def _translate(opening: Token, inline: list[Token]) -> None:
             first.content = box + first.content[4:]
 
 
-def _prepare(token: Token, line: int, source: Source) -> None:
+def _check_and_resolve(token: Token, line: int, source: Source) -> None:
     if token.type == "block" and token.level > 0:
         source.error(line, "A /// block cannot stand inside a list or a quotation.")
     if alignment := token.attrs.pop("style", None):  # The security policy forbids inline styles.
         token.attrs["class"] = str(alignment).removeprefix("text-")
-    if _html_depth(token.content if token.type in ("html_block", "inline") else "") > 5 * DEEPEST:
+    if (
+        _html_depth(token.content if token.type in ("html_block", "inline") else "")
+        > 5 * MAX_NESTING
+    ):
         raise TooDeepError(line)
     for part in (token, *(token.children or ())):
         line += part.type in ("softbreak", "hardbreak")
-        links.follow(part, line, source)
+        links.resolve_in(part, line, source)
+        if part.type.startswith("html_") and DIRECTIVE.search(part.content):
+            stands_alone = token.level == 0 and DIRECTIVE.fullmatch(token.content.strip())
+            if not stands_alone:
+                source.warn(line, "A slide directive needs a line of its own, with no indent.")
 
 
 def _html_depth(text: str) -> int:
-    """Roughly, and leniently: HTML lets many tags go unclosed. Deep HTML is slow to sanitise."""
+    """Estimate the nesting, as deep HTML is slow to sanitise. Optional end tags do not count."""
     opened = re.findall(r"<(?!(?:br|hr|img|p|li|t[dhr])\b)[a-z]", text, re.IGNORECASE)
     return len(opened) - text.count("</")

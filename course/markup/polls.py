@@ -5,7 +5,7 @@ from course.markup.exercises import TaskOptions, split_choices, task_of
 from course.markup.lesson import Poll
 from course.markup.raw_block import RawBlock
 
-MOST_OPTIONS = 6
+MAX_OPTIONS = 6
 
 
 class PollOptions(TaskOptions):
@@ -19,9 +19,8 @@ def poll(block: RawBlock) -> Poll:
     block.source.polls.append(id)
     if options.scenario and not choices:
         return Poll(id, title, body, task=task_of(options, to_sort=True))
-    if not 2 <= len(choices) <= MOST_OPTIONS:
+    if not 2 <= len(choices) <= MAX_OPTIONS:
         raise BadInputError(
-            f'A poll needs 2 to {MOST_OPTIONS} options, like "- [ ] text", or a "scenario:" '
-            "to sort."
+            f'A poll needs 2 to {MAX_OPTIONS} options, like "- [ ] text", or a "scenario:" to sort.'
         )
     return Poll(id, title, body, choices)

@@ -1,4 +1,4 @@
-"""A `///` block before it is understood: its name, its options and what is inside it."""
+"""A `///` block before it is parsed: its name, its options and its contents."""
 
 import textwrap
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class RawBlock:
         return read_options(model, lines, self.line + 1, self.source)
 
     def contents(self, *inner: str) -> tuple[tuple[Passage, ...], dict[str, "RawBlock"]]:
-        """Its passages, and those inner blocks that it is allowed to hold."""
+        """Parse the block's passages and inner blocks. Only those named in `inner` are allowed."""
         skipped = len(self.option_lines)
         passages, blocks = [], {}
         for node in nodes("\n".join(self.lines[skipped:]), self.line + 1 + skipped, self.source):

@@ -1,4 +1,4 @@
-"""A lesson file being read: where we are in it, and the problems found so far."""
+"""The state of reading one lesson file: its ids, its links and the problems found so far."""
 
 import re
 from collections import Counter
@@ -34,10 +34,10 @@ class Source:
     reserved: set[str] = field(default_factory=set)
     """The ids that the author wrote, which a heading must not take first."""
     course_ids: dict[str, int] = field(default_factory=dict)
-    """Those of the ids that learners' work is tied to, which must be unique in the course."""
+    """The ids that learners' work is tied to. They must be unique in the whole course."""
     anchors: list[tuple[str, int]] = field(default_factory=list)
     links: list[tuple[str, str, int]] = field(default_factory=list)
-    """To other lessons: a slug, an anchor and a line."""
+    """The links to other lessons, each as a slug, an anchor and a line."""
     files: set[str] = field(default_factory=set)
     reached: list[Path] = field(default_factory=list)
     """The other files that it was made from or looked for. A change to one recompiles it."""
@@ -56,8 +56,8 @@ class Source:
     def warn(self, line: int, message: str) -> None:
         self.problems.append(Problem(str(self.file), line, "warning", message))
 
-    def reach(self, name: str) -> Path:
-        """A file named from this one. Links are followed before the folder is checked."""
+    def resolve_file(self, name: str) -> Path:
+        """Find a file relative to this one. With symlinks resolved, it must be in the course."""
         try:
             target = (self.file.parent / name).resolve()
             is_inside, exists = target.is_relative_to(self.root.resolve()), target.is_file()

@@ -1,4 +1,4 @@
-// Showing one step of a deck. The whole deck is on the page, so it goes on without the network.
+// Showing one step of a deck. The whole deck is on the page, so it works without the network.
 
 export const root = document.querySelector("main[data-step]");
 export const step = () => Number(root.dataset.step);
@@ -11,7 +11,7 @@ export function show(wanted) {
   for (const each of root.querySelectorAll(".slide")) {
     each.hidden = now < Number(each.dataset.first) || now > Number(each.dataset.last);
   }
-  unfold(slide(), now - Number(slide().dataset.first));
+  reveal(slide(), now);
   root.querySelector("[data-count]").textContent = `${now} / ${lastStep()}`;
   root.querySelector(".controls progress")?.setAttribute("value", now);
   root.querySelector(".controls progress")?.setAttribute("max", lastStep());
@@ -19,22 +19,35 @@ export function show(wanted) {
   root.dispatchEvent(new Event("step"));
 }
 
-// After an edit. With no room to lead it, a deck stays on the slide it was on, wherever that has gone.
+// After the lesson is edited, a deck with no presenter stays on the same slide, even if that has moved.
 document.addEventListener("edition", ({ detail: { before } }) => {
   const was = before.querySelector(".slide:not([hidden])");
-  const alike = (deck) => [...deck.querySelectorAll(".slide")].filter((each) => each.dataset.heading === was.dataset.heading && each.className === was.className);
+  const isAlike = (each) => each.dataset.heading === was.dataset.heading && each.className === was.className;
+  const alike = (deck) => [...deck.querySelectorAll(".slide")].filter(isAlike);
   const same = root.dataset.address ? null : alike(root)[alike(before).indexOf(was)];
   show(same ? Math.min(Number(same.dataset.first) + step() - was.dataset.first, same.dataset.last) : step());
   root.dispatchEvent(new CustomEvent("slide", { detail: { before: null } }));
 });
 
-function unfold(shown, latest) {
-  const turns = [...shown.querySelectorAll(".turn[data-spoken]")];
-  if (!turns.length) return;
-  turns.forEach((turn, index) => turn.classList.toggle("later", index > latest));
-  // A preview must not scroll the console that frames it.
-  if (window === window.top) turns[latest].scrollIntoView({ block: "nearest" });
-  for (const brick of shown.querySelectorAll("[data-block]")) {
-    brick.classList.toggle("later", Number(brick.dataset.block) > Number(turns[latest].dataset.spoken));
+// An element appears from its `data-from` step on, and is current during its `data-steps`.
+function reveal(shown, now) {
+  for (const part of shown.querySelectorAll("[data-from]")) {
+    part.classList.toggle("later", now < Number(part.dataset.from));
   }
+  for (const part of shown.querySelectorAll("[data-steps]")) {
+    part.classList.toggle("current", part.dataset.steps.split(" ").includes(String(now)));
+  }
+  const turn = shown.querySelector(`.turn[data-from="${now}"]`);
+  if (turn) centre(turn.closest(".turns"), turn, turn);
+  for (const listing of shown.querySelectorAll(".listing")) {
+    const lines = [...listing.querySelectorAll(".current")];
+    if (lines.length) centre(listing, lines[0], lines.at(-1));
+  }
+}
+
+// Centre a run of elements in their box. scrollIntoView would also scroll the console around a preview.
+function centre(box, first, last) {
+  const top = first.getBoundingClientRect().top;
+  const spare = Math.max(box.clientHeight - (last.getBoundingClientRect().bottom - top), 0);
+  box.scrollTop += top - box.getBoundingClientRect().top - spare / 2;
 }

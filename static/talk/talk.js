@@ -16,5 +16,5 @@ printButton.addEventListener("click", () => print());
 scriptButton.hidden = printButton.hidden = false;
 
 listen({ move: (by) => show(step() + by), go: show, keys: { s: toggleScript } });
-// From the address, because a static copy has no server to read it.
+// The step is read from the address here, because a static export has no server to do it.
 show(Number.parseInt(new URLSearchParams(location.search).get("step")) || 1);

@@ -4,6 +4,7 @@ from course import config
 from course.markup.blocks import READERS
 from course.markup.folder import compile_lesson, course_files, lesson_files, problems_of
 from course.markup.lesson import Box, Conversation, Exercise, Notes, Passage, Poll, html_of
+from course.markup.sanitise import text_of
 
 SHIPPED = config.shipped("lessons")
 
@@ -47,7 +48,7 @@ def test_each_shipped_lesson_has_its_parts(file):
 
 def test_source_is_read_from_the_product_or_the_course(tmp_path):
     ours = html(tmp_path, "/// source\n    file: leanwall:loop\n    names: run\n///")
-    assert "Yields the state" in ours
+    assert text_of(ours).startswith("def run(")
     assert "make_world" not in ours
     own = html(tmp_path, "/// source\n    file: b.txt\n    lines: 2-2\n///", b_txt="one\n<two>")
     assert own.endswith("<code>&lt;two&gt;</code></pre>")

@@ -1,4 +1,4 @@
-"""The talk view with no room. The console also frames it, as its previews."""
+"""A lesson's slides for one viewer, with no room following."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
