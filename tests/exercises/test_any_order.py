@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from course.classroom.models import Cohort, Member, User
+from course.exercises.gradebook import FORMS
 from course.exercises.models import Assignment, Submission
 from course.exercises.student_status import own_statuses
 from tests.support.classes import hand_in
@@ -37,9 +38,23 @@ class Term(RuleBasedStateMachine):
         self.pat, self.staff = room.student, {"a": room.instructor, "b": room.stranger}
         self.cohorts = {cohort.slug: cohort for cohort in Cohort.objects.all()}
         self.start, self.slug, self.has_seen_the_key = transaction.savepoint(), "b", False
+        self.scores = [None, None]
 
     def teardown(self):
-        transaction.savepoint_rollback(self.start)
+        try:
+            self.check_the_exports(self.download)
+        finally:
+            transaction.savepoint_rollback(self.start)
+
+    def download(self, form):
+        text = self.staff[self.slug].get(f"/classes/{self.slug}/gradebook/{form}.csv").text
+        return list(csv.reader(text.splitlines()))
+
+    def check_the_exports(self, table_of):
+        """Each step checks the exports' rows, and each run ends by downloading them as CSV."""
+        for form, (row, first) in {"plain": (1, 5), "canvas": (2, 5), "moodle": (1, 2)}.items():
+            cells = table_of(form)[row][first : first + 2]
+            assert [None if cell == "" else float(cell) for cell in cells] == self.scores
 
     def status(self, slug, exercise):
         user = User.objects.get(id=self.pat.user.id)
@@ -94,18 +109,16 @@ class Term(RuleBasedStateMachine):
         page, at = self.pat.get("/lessons/all/").text, f"/classes/{self.slug}/gradebook/"
         self.has_seen_the_key |= "The right answer is" in page
         shown = {int(of): float(n) for n, of in re.findall(r"([\d.]+) of (\d) points", page)}
-        rows = self.staff[self.slug].get(at).context["book"].rows
-        cells = next(cells for member, cells, _ in rows if member.user_id == self.pat.user.id)
+        book = self.staff[self.slug].get(at).context["book"]
+        cells = next(cells for member, cells, _ in book.rows if member.user_id == self.pat.user.id)
         scores = {int(cell.prompt["points"]): cell.score for cell in cells}
         assert shown.items() <= scores.items()
         if Assignment.objects.filter(
             cohort=self.cohorts[self.slug], exercise_id="explain", released=True
         ):
             assert shown.get(6) == scores[6]
-        for form, (row, first) in {"plain": (1, 5), "canvas": (2, 5), "moodle": (1, 2)}.items():
-            table = list(csv.reader(self.staff[self.slug].get(f"{at}{form}.csv").text.splitlines()))
-            exported = [float(cell) if cell else None for cell in table[row][first : first + 2]]
-            assert exported == list(scores.values())
+        self.scores = list(scores.values())
+        self.check_the_exports(lambda form: list(FORMS[form](book)))
 
 
 def test_scores_hold_in_any_order(room):
