@@ -10,6 +10,8 @@ import platformdirs
 
 from course.lib.errors import BadInputError
 
+# With Python's default of 700, the collector runs hundreds of times while Django is imported.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 PACKAGE = Path(__file__).resolve().parent
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 

@@ -1,17 +1,17 @@
 // Small behaviours that every page shares.
 
-import { complain } from "./complain.js";
+import { showError } from "./errors.js";
 import { forgetDrafts, hasUnsavedDrafts } from "./exercises/kept.js";
 import "./live/live.js";
 import { csrfToken } from "./post.js";
 
-document.addEventListener("htmx:sendError", () => complain("The server cannot be reached. Nothing is lost: try again."));
+document.addEventListener("htmx:sendError", () => showError("The server cannot be reached. Nothing is lost: try again."));
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  complain(isExplained ? xhr.responseText : `The server refused that (${xhr.status}). Reload the page and try again.`);
+  showError(isExplained ? xhr.responseText : `The server refused that (${xhr.status}). Reload the page and try again.`);
 });
 // The error stays until the user acts or the stream reconnects. A background refresh could clear it unread.
-for (const type of ["pointerdown", "keydown", "reconnected"]) window.addEventListener(type, () => complain(""), true);
+for (const type of ["pointerdown", "keydown", "reconnected"]) window.addEventListener(type, () => showError(""), true);
 
 document.addEventListener("submit", (event) => {
   const form = event.target;

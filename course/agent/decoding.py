@@ -8,7 +8,7 @@ import json
 from collections.abc import Sequence
 
 from course.agent.scenario import Context, Tool
-from course.lib.textfiles import whole_characters_in
+from course.lib.textfiles import replace_surrogates_in
 from course.wall.blocks import Wall
 from course.wall.transcript import Call, Iteration, Reply
 from course.wall.wire import Json
@@ -30,7 +30,7 @@ def read(reply: Reply, iteration: Iteration) -> tuple[str, tuple[Call, ...]]:
     if "response_format" not in iteration.parameters:
         return reply.text, reply.calls
     try:
-        decision = whole_characters_in(json.loads(reply.text))
+        decision = replace_surrogates_in(json.loads(reply.text))
         if decision["tool"] == WORDS:
             return decision["arguments"]["text"], ()
         return "", (Call(decision["tool"], json.dumps(decision["arguments"])),)

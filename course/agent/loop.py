@@ -15,10 +15,11 @@ from course.agent.faults import ModelError
 from course.agent.models import PERSON
 from course.agent.needs import with_needs
 from course.agent.state import Checkpoint, Frame, Setup, State
+from course.lib.sandbox import CodeError
 from course.wall.assemble import assemble
 from course.wall.blocks import Block
 from course.wall.budget import BudgetError
-from course.wall.transcript import Call, Iteration, Origin, Reply, Transcript, Verdict
+from course.wall.transcript import Call, Iteration, Origin, Outcome, Reply, Transcript, Verdict
 from course.wall.wire import Request
 
 PATIENCE = stop_reasons.PATIENCE
@@ -32,7 +33,7 @@ def run(state: State, ask: Callable[[Request], Reply]) -> Iterator[State]:
         try:
             iteration = next_iteration(state)
             state = advance(state, ask(iteration.request), iteration)
-        except (ModelError, BudgetError) as fault:
+        except (ModelError, BudgetError, CodeError) as fault:
             state = halt(state, fault)
         yield state
 
@@ -112,10 +113,10 @@ def act(
     return _judge(state, spoke=True)
 
 
-def halt(state: State, fault: ModelError | BudgetError) -> State:
+def halt(state: State, fault: ModelError | BudgetError | CodeError) -> State:
     """End the run on a fault. That is not the agent's failure, and never enters a pass rate."""
-    kind = fault.kind if isinstance(fault, ModelError) else "budget"
-    return state.ended(Verdict("cancelled" if kind == "cancelled" else "error", str(fault), kind))
+    outcome: Outcome = "cancelled" if fault.kind == "cancelled" else "error"
+    return state.ended(Verdict(outcome, str(fault), fault.kind))
 
 
 def record(state: State, iteration: Iteration, reply: Reply | None) -> State:

@@ -68,6 +68,8 @@ class Tool:
     """Candidate values by parameter name. Constrained decoding allows those on the wall."""
     lengths: Callable[[World], Mapping[str, int]] = lambda world: {}
     """The length of each list whose length the task states. Constrained decoding keeps to it."""
+    runs_code: bool = False
+    """Whether it runs a learner's code. Such a run is rehearsed before any model is called."""
 
     def subject(self, context: Context) -> Context | World:
         return context if self.takes_context else context.world
@@ -148,6 +150,8 @@ class Scenario:
     presets: Mapping[str, str] = field(default_factory=dict)
     """Names that a lesson knows an arm by, keyed by arm."""
     max_iterations: int = 10
+    definition: Json | None = None
+    """The task that it was made from, if any. Runs store it, as its name cannot rebuild it."""
 
     @property
     def default_formulation(self) -> str:

@@ -70,9 +70,17 @@ class Setup:
     def parameters(self) -> Json:
         return self.model.parameters(self.output_tokens)
 
+    @property
+    def runs_code(self) -> bool:
+        """Whether building its walls or calling its tools runs a learner's code."""
+        agents = self.scenario.formulations[self.arm.formulation]
+        return bool(self.arm.policy.code) or any(t.runs_code for a in agents for t in a.tools)
+
     def to_json(self) -> Json:
+        definition = self.scenario.definition
         return {
             "scenario": self.scenario.name,
+            **({"task": definition} if definition else {}),
             "policy": self.arm.policy.to_json(),
             "formulation": self.arm.formulation,
             "seed": self.seed,

@@ -8,7 +8,7 @@ from course.agent.policy_tools import supplied_by
 from course.agent.scenario import Agent, Context, Delegation, Result, Tool, ToolError, World
 from course.agent.state import Setup, State
 from course.lib.errors import unknown
-from course.lib.textfiles import whole_characters_in
+from course.lib.textfiles import replace_surrogates_in
 from course.wall.blocks import Block, Status
 from course.wall.transcript import Call, Reply
 from course.wall.wire import Json, Protocol
@@ -131,7 +131,7 @@ def _definition(tool: Tool, protocol: Protocol) -> str:
 def _arguments(call: Call) -> Json | None:
     """None unless the model wrote one JSON object."""
     try:
-        arguments = whole_characters_in(json.loads(call.arguments or "{}"))
+        arguments = replace_surrogates_in(json.loads(call.arguments or "{}"))
     except (ValueError, RecursionError):
         return None
     return arguments if isinstance(arguments, dict) else None

@@ -10,6 +10,8 @@ from course.agent import loop
 from course.agent.needs import with_needs
 from course.agent.scenario import Step
 from course.agent.state import Setup, State
+from course.lib.sandbox import CodeError
+from course.wall.budget import BudgetError
 from course.wall.transcript import Call, Origin, Reply, Transcript
 
 
@@ -20,6 +22,18 @@ def walk_through(setup: Setup) -> Transcript:
     last = with_needs(state, loop.next_iteration(state, summarise=False))
     transcript = loop.record(state, last, None).transcript
     return replace(transcript, origin=Origin("scripted"), verdict=None)
+
+
+def rehearsed(state: State) -> State:
+    """End a new run if a learner's code fails in the walkthrough, before any call is paid for."""
+    if state.setup.runs_code and not state.transcript.iterations:
+        try:
+            walk_through(state.setup)
+        except CodeError as fault:
+            return loop.halt(state, fault)
+        except BudgetError:
+            pass  # The agent may take other steps, so only its own walls can show this.
+    return state
 
 
 def hardest_step(transcript: Transcript) -> int:

@@ -16,7 +16,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from course.lib.errors import LeanwallError
 from course.site.log_format import cause_of
-from course.site.startup import pending_migrations, start_django, unusable
+from course.site.startup import cannot_open, pending_migrations, start_django
 
 SNAPSHOT = "snapshot"
 BATCH = 500
@@ -27,7 +27,7 @@ def holds_data() -> bool:
     try:
         return bool(connection.introspection.table_names())
     except Error as error:
-        raise unusable(error) from error
+        raise cannot_open(error) from error
 
 
 def has_other_users() -> bool:

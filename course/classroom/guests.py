@@ -12,14 +12,14 @@ from course.classroom.forms import NameForm
 from course.classroom.models import GUEST, User
 
 
-def admit(request: HttpRequest) -> User:
+def sign_in_as_guest(request: HttpRequest) -> User:
     """Create a guest account, and sign this browser in to it."""
     guest = User.objects.create(username=GUEST + secrets.token_hex(8), password=make_password(None))
     login(request, guest)
     return guest
 
 
-class KeepForm(NameForm):
+class GuestSignUpForm(NameForm):
     """Turns a guest into a full account, by giving it a username and a password."""
 
     username = forms.CharField(max_length=150)

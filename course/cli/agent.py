@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from course.cli.output import add_format, report, tell
+from course.cli.output import add_format, print_stderr, report
 from course.cli.setups import add_setup_options, arm_of, drive, setup_of, warn_of_policy
 from course.lib.wording import counted
 
@@ -28,9 +28,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from course.agent.state import Arm
-    from course.scenarios import scenario_named
+    from course.scenarios import scenario_or_file
 
-    scenario = scenario_named(arguments.scenario)
+    scenario = scenario_or_file(arguments.scenario)
     arm = arm_of(scenario, arguments.wall)
     policy = arm.policy
     if arguments.budget is not None:
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
     document = _run_json(state)
     is_error = document["outcome"] == "error"
     if is_error:
-        tell(f"leanwall: {document['reason']}")
+        print_stderr(f"leanwall: {document['reason']}")
     if arguments.format == "json" or not is_error:
         report(arguments, document, _summary(transcript, document))
     return int(is_error)

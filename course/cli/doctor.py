@@ -61,7 +61,7 @@ def _check_database() -> str:
     try:
         pending = startup.pending_migrations()
     except DatabaseError as error:
-        raise startup.unusable(error) from error
+        raise startup.cannot_open(error) from error
     state = f"{counted(pending, 'migration')} to apply at the next start" if pending else "current"
     return f"{connection.display_name}, {state}"
 

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from course.cli.output import add_format, report, tell
+from course.cli.output import add_format, print_stderr, report
 from course.lib.errors import BadInputError
 from course.lib.wording import counted, dollars
 
@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
 
     file = arguments.file
     try:
-        log = reading.read_log(read_bytes(file, documents.LARGEST), file.stem)
+        log = reading.read_log(read_bytes(file, documents.MAX_BYTES), file.stem)
     except BadInputError as error:
         raise BadInputError(f"{file}: {error}") from error
 
@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
         if policy:
             logged = (block for transcript in log.transcripts for block in transcript.blocks)
             for warning in unmatched(policy, logged, "this log"):
-                tell(f"leanwall: warning: {warning}")
+                print_stderr(f"leanwall: warning: {warning}")
             price_source = (
                 f"the list price of {arguments.model}" if arguments.model else "an example price"
             )

@@ -1,18 +1,28 @@
-"""Check a course, and report every problem in one pass."""
+"""Check a course or a task file, and report every problem in one pass."""
+
+from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from course import config
 from course.cli.output import add_format, report
 from course.lib.errors import BadInputError
+from course.lib.textfiles import read_text
 from course.lib.wording import counted
+
+if TYPE_CHECKING:
+    from course.markup.source import Problem
+    from course.wall.wire import Json
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", metavar="DIR", help="by default, the course in use")
+    parser.add_argument(
+        "folder", nargs="?", metavar="DIR", help="or a task file; by default, the course in use"
+    )
     add_format(parser)
 
 
@@ -25,7 +35,10 @@ def run(arguments: Namespace) -> int:
         problems_of,
     )
     from course.markup.slides import slides_of
+    from course.scenarios import is_task_file
 
+    if arguments.folder and is_task_file(arguments.folder):
+        return _lint_task(arguments)
     root = Path(arguments.folder or _relative_if_inside_cwd(config.lessons_folder()))
     files = lesson_files(root)
     if not files:
@@ -44,11 +57,24 @@ def run(arguments: Namespace) -> int:
         for lesson in (item.lesson for item in compiled)
         if lesson and lesson.file.name != GLOSSARY
     ]
+    return _report(arguments, counted(len(files), "lesson"), lessons, problems)
+
+
+def _lint_task(arguments: Namespace) -> int:
+    from course.markup.source import Problem
+    from course.scenarios.tasks import file
+
+    path = Path(arguments.folder)
+    findings = file.parse(read_text(path), path.stem).findings()
+    problems = [Problem(str(path), f.line, f.severity, f.message) for f in findings]
+    return _report(arguments, "1 task", [], problems)
+
+
+def _report(
+    arguments: Namespace, checked: str, lessons: list[Json], problems: list[Problem]
+) -> int:
     errors = sum(problem.severity == "error" for problem in problems)
-    totals = (
-        f"{counted(len(files), 'lesson')}, {counted(errors, 'error')}, "
-        f"{counted(len(problems) - errors, 'warning')}"
-    )
+    totals = f"{checked}, {counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
     document = {"lessons": lessons, "problems": [asdict(problem) for problem in problems]}
     report(arguments, document, "\n".join([*map(str, problems), totals]))
     return 1 if errors else 0

@@ -9,6 +9,7 @@ from io import TextIOWrapper
 from types import ModuleType
 from typing import NoReturn
 
+from course.config import OBJECTS_BETWEEN_COLLECTIONS
 from course.lib.errors import BadInputError, LeanwallError
 
 COMMANDS = (
@@ -34,8 +35,6 @@ COMMANDS = (
     "doctor",
 )
 INTERRUPTED = 130
-# With Python's default of 700, the collector runs hundreds of times while Django is imported.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Parser(argparse.ArgumentParser):

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from course import config
 from course.agent.embedded.weights import EMBEDDED, KNOWN, LATEST, Weights
-from course.cli.output import add_format, report, tell
+from course.cli.output import add_format, print_stderr, report
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def fetch(weights: Weights) -> None:
 
     from course.agent.embedded.download import pull
 
-    tell(f"Fetching {weights.title} ({weights.size}) into {weights.path.parent}")
+    print_stderr(f"Fetching {weights.title} ({weights.size}) into {weights.path.parent}")
     stages: dict[str, TaskID] = {}
     with Progress(console=Console(stderr=True), redirect_stdout=False) as bars:
 

@@ -14,6 +14,6 @@ def report(arguments: Namespace, document: object, text: str) -> None:
     print(json.dumps(document, indent=2) if arguments.format == "json" else text)
 
 
-def tell(message: str) -> None:
+def print_stderr(message: str) -> None:
     """Print progress or a warning to standard error."""
     print(message, file=sys.stderr, flush=True)

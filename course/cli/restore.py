@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from course import config
-from course.cli.output import add_format, report, tell
+from course.cli.output import add_format, print_stderr, report
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
     aside = restore(arguments.file, force=arguments.force)
     key = config.data_folder() / KEY
     if config.setting("SECRET_KEY") not in ("", key.read_text().strip()):
-        tell(
+        print_stderr(
             f"The backup's secret key is in {key}. Set LEANWALL_SECRET_KEY to it, or everyone is "
             "signed out and each sort exercise gets a new wall."
         )

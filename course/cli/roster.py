@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
     from course.rosters import students, tables
 
     try:
-        roster = students.read_roster(read_bytes(arguments.file, tables.LARGEST))
+        roster = students.read_roster(read_bytes(arguments.file, tables.MAX_BYTES))
     except BadInputError as error:
         raise BadInputError(f"{arguments.file}: {error}") from error
     lines = [

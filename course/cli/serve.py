@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from threading import Thread
 
 from course import config
-from course.cli.output import tell
+from course.cli.output import print_stderr
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -43,8 +43,8 @@ def _announce_network_access() -> None:
     from course.classroom.addresses import network_addresses
 
     places = " or ".join(network_addresses())
-    tell(f"Phones can use {places}." if places else "This machine is on no network yet.")
-    tell("Warning: this is plain HTTP, so passwords and work travel unencrypted.")
+    print_stderr(f"Phones can use {places}." if places else "This machine is on no network yet.")
+    print_stderr("Warning: this is plain HTTP, so passwords and work travel unencrypted.")
 
 
 def _offer_sign_in(address: str, open_browser: bool) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from course import config
 from course.cli.model import fetch
-from course.cli.output import tell
+from course.cli.output import print_stderr
 from course.lib.errors import BadInputError
 
 if TYPE_CHECKING:
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 
 def add_setup_options(parser: ArgumentParser) -> None:
-    parser.add_argument("scenario", metavar="SCENARIO", help="venue, exams, editor or your own")
+    parser.add_argument(
+        "scenario", metavar="SCENARIO", help="venue, exams, editor, a task file or your own"
+    )
     parser.add_argument("--model", metavar="M", help="by default, LEANWALL_MODEL")
     parser.add_argument(
         "--dial",
@@ -65,14 +67,17 @@ def warn_of_policy(setup: Setup) -> None:
     from course.agent.policy_check import warnings_for
 
     for warning in warnings_for(setup):
-        tell(f"leanwall: warning: {setup.arm.policy.name}: {warning}")
+        print_stderr(f"leanwall: warning: {setup.arm.policy.name}: {warning}")
 
 
 def drive(setup: Setup) -> Iterator[State]:
     from course.agent import gateway, loop
     from course.agent.embedded.host import why_missing
+    from course.agent.walkthrough import rehearsed
 
-    state = loop.start(setup)
+    state = rehearsed(loop.start(setup))
+    if state.verdict:
+        return iter([state])
     loop.prepare(state)  # A budget that nothing can meet is bad usage, not a broken run.
     if setup.model.weights:
         fetch(setup.model.weights)

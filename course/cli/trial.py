@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from course import config
 from course.agent.embedded.weights import EMBEDDED
-from course.cli.output import add_format, report, tell
+from course.cli.output import add_format, print_stderr, report
 from course.cli.setups import add_setup_options, arm_of, drive, setup_of, warn_of_policy
 from course.lib.errors import BadInputError
+from course.lib.sandbox import CodeError
 from course.lib.wording import counted
 
 if TYPE_CHECKING:
@@ -38,9 +40,9 @@ def run(arguments: Namespace) -> int:
     from course.agent.estimate import estimate
     from course.agent.tally import models_of, tally
     from course.cli.journal import Journal
-    from course.scenarios import scenario_named
+    from course.scenarios import scenario_or_file
 
-    scenario = scenario_named(arguments.scenario)
+    scenario = scenario_or_file(arguments.scenario)
     names = filter(None, (name.strip() for name in arguments.arms.split(",")))
     arms = [arm_of(scenario, name) for name in names]
     formulations = {arm.name: arm.formulation for arm in arms}
@@ -56,8 +58,10 @@ def run(arguments: Namespace) -> int:
     for setup in setups[: len(arms)]:
         warn_of_policy(setup)
 
-    if to_do := [setup for setup in setups if journal.find(setup) is None]:
-        tell(f"{estimate(to_do)} Ctrl-C stops, and reports what has finished.")
+    to_do = [setup for setup in setups if journal.find(setup) is None]
+    with suppress(CodeError):  # Each run that it breaks will say so.
+        if to_do:
+            print_stderr(f"{estimate(to_do)} Ctrl-C stops, and reports what has finished.")
     rows = _run_all(setups, journal)
     result = tally(rows, lambda name: scenario.chance(formulations[name]))
     document = {
@@ -85,7 +89,9 @@ def _run_all(setups: list[Setup], journal: Journal) -> list[Row]:
                 *_, state = drive(setup)
                 journal.add(setup, row := Row.of(state))
                 progress = f"{len(rows) + 1}/{len(setups)}"
-                tell(f"[{progress}] {row.arm}, seed {row.seed}: {row.outcome}. {row.reason}")
+                print_stderr(
+                    f"[{progress}] {row.arm}, seed {row.seed}: {row.outcome}. {row.reason}"
+                )
             rows.append(row)
     except KeyboardInterrupt:
         rows += (

@@ -1,7 +1,6 @@
 """Looking up a transcript by the id in a URL, and checking who may see it."""
 
 from dataclasses import dataclass
-from uuid import UUID
 
 from django.http import Http404, HttpRequest
 
@@ -29,10 +28,7 @@ def find_transcript(id: str) -> FoundTranscript | None:
         return FoundTranscript(id, recording.state.transcript)
     if call := recorded_calls().get(id):
         return FoundTranscript(id, call)
-    try:
-        stored = StoredTranscript.objects.filter(id=UUID(id)).first()
-    except ValueError:
-        return None
+    stored = StoredTranscript.with_id(id).first()
     return FoundTranscript(id, stored.transcript, stored) if stored else None
 
 

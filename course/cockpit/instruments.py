@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from course.cockpit.picture import Picture, draw
-from course.lib.fields import typed_number
+from course.lib.fields import parse_int
 from course.wall import meter
 from course.wall.blocks import Block
 from course.wall.transcript import Iteration, Transcript
@@ -62,7 +62,7 @@ class Instruments:
         """Open at the iteration asked for, or else a finished run's last or a script's first."""
         last = len(transcript.iterations)
         default = last if transcript.verdict else 1
-        number = typed_number(asked)
+        number = parse_int(asked)
         return cls(transcript, min(max(default if number is None else number, 1), last))
 
     @property

@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from course.cockpit.access import transcript_or_404
 from course.cockpit.instruments import Instruments
-from course.lib.fields import typed_number
+from course.lib.fields import parse_int
 from course.site.downloads import json_download, text_download
 from course.wall.formats import writing
 from course.wall.transcript import Transcript
@@ -23,7 +23,7 @@ def long_text(request: HttpRequest, id: str, number: int, part: str) -> HttpResp
     found = transcript_or_404(request, id).transcript
     if not 1 <= number <= len(found.iterations):
         raise Http404
-    placements, place = found.iterations[number - 1].wall.placements, typed_number(part)
+    placements, place = found.iterations[number - 1].wall.placements, parse_int(part)
     if part == "request":
         text = Instruments(found, number).request_json
     elif place is not None and place < len(placements):
@@ -34,10 +34,10 @@ def long_text(request: HttpRequest, id: str, number: int, part: str) -> HttpResp
 
 
 def export(request: HttpRequest, id: str, form: str) -> HttpResponse:
-    return exported(transcript_or_404(request, id).transcript, form)
+    return export_response(transcript_or_404(request, id).transcript, form)
 
 
-def exported(transcript: Transcript, form: str) -> HttpResponse:
+def export_response(transcript: Transcript, form: str) -> HttpResponse:
     if form == "chat.json":
         return json_download(form, writing.as_chat(transcript))
     if form == "conversation.md":

@@ -14,7 +14,7 @@ from course.cognition.forms import NoteForm, ObjectiveForm
 from course.cognition.models import Cycle, Mark, Notebook, Sample, Task, Thought, Trigger, Type
 from course.cognition.thinker import reasoning_model
 from course.jobs.queue import live_workers
-from course.lib.fields import typed_number
+from course.lib.fields import parse_int
 
 THOUGHTS_PER_PAGE, CYCLES_LISTED, SAMPLES_LISTED = 24, 8, 48
 
@@ -80,7 +80,7 @@ def knowledge(request: ClassRequest) -> HttpResponse:
                 form.instance.cohort = cohort
                 form.save()
         for name, rows in (("note", cohort.notes), ("objective", cohort.objectives)):
-            if id := typed_number(post.get(f"remove-{name}")):
+            if id := parse_int(post.get(f"remove-{name}")):
                 rows.filter(id=id).delete()
         if "hosted" in post:
             allowed = {"allows_hosted": post["hosted"] == "yes"}

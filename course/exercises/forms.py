@@ -5,12 +5,12 @@ from datetime import datetime
 from django import forms
 from django.http import QueryDict
 
-from course.classroom.local_time import moment
+from course.classroom.local_time import parse_time
 from course.classroom.models import Cohort, Role, User
 from course.exercises.models import Grade
 from course.exercises.scoring import LEVELS, levels_for
 from course.lib.errors import BadInputError
-from course.lib.fields import typed_number
+from course.lib.fields import parse_int
 from course.site.form_fields import FlagField, TextField, cleaned
 from course.wall.wire import Json
 
@@ -27,10 +27,10 @@ class SheetForm(forms.Form):
     submit = FlagField()
 
     def clean_author(self) -> int | None:
-        return typed_number(self.cleaned_data["author"])
+        return parse_int(self.cleaned_data["author"])
 
     def clean_revision(self) -> int:
-        return typed_number(self.cleaned_data["revision"]) or 0
+        return parse_int(self.cleaned_data["revision"]) or 0
 
     def clean_writer(self) -> str:
         return "".join(filter(str.isalnum, self.cleaned_data["writer"][:40])) or "unnamed"
@@ -84,12 +84,12 @@ class ArrangeForm(forms.Form):
 
     def clean_due_at(self) -> datetime | None:
         try:
-            return moment(self.cleaned_data["due_at"], self.zone)
+            return parse_time(self.cleaned_data["due_at"], self.zone)
         except BadInputError as error:
             raise forms.ValidationError(str(error)) from error
 
     def clean_student(self) -> int | None:
-        return typed_number(self.cleaned_data["student"])
+        return parse_int(self.cleaned_data["student"])
 
 
 class EditDecisionForm(forms.Form):

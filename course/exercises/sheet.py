@@ -129,7 +129,7 @@ def render_sheet(
     sheet = Sheet.of(exercise, user, user.cohort, rows)
     sheet.refusal, status = refusal, sheet.status
     if status:
-        status.note_view(rows[KeyView])
+        status.record_key_view(rows[KeyView])
     deadline = ""
     if status and (cohort := user.cohort):
         deadline = _deadline(cohort.name, cohort.time_zone, status.due_at, status.is_extended)

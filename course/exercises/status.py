@@ -177,7 +177,7 @@ class ExerciseStatus:
             self.shows_answer or KeyView.objects.filter(**self._key_view).exists()
         )
 
-    def note_view(self, known: Iterable[KeyView] = ()) -> None:
+    def record_key_view(self, known: Iterable[KeyView] = ()) -> None:
         """Record that the student was sent the key or the score, as either can be held again.
 
         A caller that has already fetched the student's views passes them, which saves a query.

@@ -132,7 +132,7 @@ def _submission(submission: Submission, status: ExerciseStatus) -> Json:
     """A submission as JSON. As in the lesson, it has a grade only if complete and released."""
     is_scored = status.shows_grade and status.scored == submission
     if is_scored:
-        status.note_view()
+        status.record_key_view()
     is_shown = status.shows_grade and status.score_of(submission) is not None
     grade = status.grades.get(submission.id) if is_shown else None
     return {

@@ -63,7 +63,7 @@ def agenda_of(user: User, progress: Sequence[Progress]) -> Agenda:
     deadlines = sorted(_deadlines(progress, statuses), key=lambda deadline: deadline.due_at)
     for deadline in deadlines:
         if deadline.status.shows_grade:
-            deadline.status.note_view()
+            deadline.status.record_key_view()
     due = [deadline for deadline in deadlines if not deadline.status.submission]
     return Agenda(
         next_step=_urgent_step(due) or _lesson_step(_from_last_read(user, progress), statuses),

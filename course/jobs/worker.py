@@ -1,5 +1,6 @@
 """The worker process."""
 
+import gc
 import os
 import signal
 import socket
@@ -45,4 +46,5 @@ def _free_name() -> tuple[str, FileLock]:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(config.OBJECTS_BETWEEN_COLLECTIONS)
     serve_jobs(with_parent=True)

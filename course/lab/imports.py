@@ -10,7 +10,7 @@ from course.jobs import queue
 from course.lab.models import LogImport
 from course.lib.errors import BadInputError
 from course.live.topics import publish
-from course.wall.formats.documents import LARGEST, TOO_LARGE
+from course.wall.formats.documents import MAX_BYTES, TOO_LARGE
 from course.wall.formats.reading import read_log
 
 READ_AT_ONCE = 500_000
@@ -19,7 +19,7 @@ READ_AT_ONCE = 500_000
 
 def start_import(owner: User, data: bytes, title: str) -> str:
     """Import a log or queue it, and return the address of the log or of its progress page."""
-    if len(data) > LARGEST:
+    if len(data) > MAX_BYTES:
         raise BadInputError(TOO_LARGE)
     quota.check(owner, len(data))
     if len(data) <= READ_AT_ONCE:

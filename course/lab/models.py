@@ -12,7 +12,7 @@ from course.agent.tally import Row
 from course.classroom.enrolment import joined
 from course.classroom.models import Cohort, User
 from course.cockpit.models import StoredTranscript
-from course.scenarios import scenario_named
+from course.scenarios import stored_scenario
 from course.scenarios.recordings import recording_named
 from course.site.json_field import ExactJSONField
 from course.wall.policy import Policy
@@ -68,7 +68,7 @@ class Run(models.Model):
 
     @cached_property
     def setup(self) -> Setup:
-        return Setup.from_json(self.setup_json, scenario_named(self.setup_json["scenario"]))
+        return Setup.from_json(self.setup_json, stored_scenario(self.setup_json))
 
     @cached_property
     def state(self) -> State:

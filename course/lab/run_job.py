@@ -12,9 +12,11 @@ from django.utils import timezone
 from course.agent import loop
 from course.agent.faults import ModelError
 from course.agent.state import State
+from course.agent.walkthrough import rehearsed
 from course.lab import replay
 from course.lab.models import Run
 from course.lab.runs import queue_for_the_model, store, unchanged
+from course.lib.sandbox import CodeError
 from course.live.topics import publish
 from course.metering.calls import MeteredModel
 from course.wall.budget import BudgetError
@@ -60,10 +62,12 @@ def _advance(run: Run, source: Source) -> None:
 
 def _next_state(run: Run, source: Source) -> State | None:
     try:
+        if (state := rehearsed(run.state)).verdict:
+            return state
         iteration = loop.next_iteration(run.state)
         reply = source(run, iteration.request)
         return loop.advance(run.state, reply, iteration) if reply else None
-    except (ModelError, BudgetError) as fault:
+    except (ModelError, BudgetError, CodeError) as fault:
         return loop.halt(run.state, fault)
     except Error:
         raise  # The job engine tries again.

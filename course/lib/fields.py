@@ -12,7 +12,18 @@ MAX_DEPTH = 20
 
 
 def load_yaml(text: str) -> Any:
-    """Parse YAML. Refuse aliases and deep nesting, which let a tiny file exhaust the server."""
+    _check_shape(text)
+    return yaml.safe_load(text)
+
+
+def compose_yaml(text: str) -> yaml.Node | None:
+    """Parse YAML into nodes, which keep each value as it was written, and its line."""
+    _check_shape(text)
+    return cast(yaml.Node | None, yaml.compose(text, yaml.SafeLoader))
+
+
+def _check_shape(text: str) -> None:
+    """Refuse aliases and deep nesting, which let a tiny file exhaust the server."""
     depth = 0
     for event in yaml.parse(text):
         depth += isinstance(event, yaml.CollectionStartEvent)
@@ -22,10 +33,9 @@ def load_yaml(text: str) -> Any:
                 f"nested over {MAX_DEPTH} deep" if depth > MAX_DEPTH else "aliases are not read"
             )
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=cast(Any, event.start_mark))
-    return yaml.safe_load(text)
 
 
-def typed_number(text: str | None) -> int | None:
+def parse_int(text: str | None) -> int | None:
     """Parse a whole number that fits any integer column, or return None."""
     return int(text) if text and text.isdecimal() and len(text) < 10 else None
 

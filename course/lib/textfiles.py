@@ -47,11 +47,11 @@ def decode(data: bytes) -> str:
     return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text))
 
 
-def whole_characters(text: str) -> str:
+def replace_surrogates(text: str) -> str:
     """Replace lone surrogates, which JSON can spell but no page or database can encode."""
     return text if text.isascii() else SURROGATE.sub("\ufffd", text)
 
 
-def whole_characters_in(value: Any) -> Any:
+def replace_surrogates_in(value: Any) -> Any:
     """Replace lone surrogates in every string of a JSON value."""
-    return json.loads(whole_characters(json.dumps(value, ensure_ascii=False)))
+    return json.loads(replace_surrogates(json.dumps(value, ensure_ascii=False)))

@@ -9,13 +9,12 @@ from course.agent.models import PERSON, Model
 from course.agent.policy_check import warnings_for
 from course.agent.state import Arm, Setup
 from course.lib.errors import BadInputError, unknown
-from course.markup import exercises, includes, polls
+from course.markup import challenges, exercises, includes, polls
 from course.markup.lesson import Box, Element, Instrument, Lab, Notes
 from course.markup.options import Options, Words
 from course.markup.passages import Node
 from course.markup.raw_block import RawBlock
 from course.markup.source import Source
-from course.scenarios import scenario_named
 from course.wall.policy import Policy
 
 
@@ -60,7 +59,7 @@ def _instrument(block: RawBlock) -> Instrument:
 def _lab(block: RawBlock) -> Lab:
     options = block.options(LabOptions)
     id, body = block.claim(options.id), block.body()
-    scenario = scenario_named(options.scenario)
+    scenario = block.source.scenario(options.scenario)
     policies = {name: _policy(name, rules) for name, rules in options.policies.items()}
     arms = tuple(Arm.parse(scenario, arm, policies) for arm in options.arms)
     if not arms:
@@ -94,7 +93,7 @@ READERS: dict[str, Callable[[RawBlock], Element]] = {
     "question": exercises.question,
     "choice": exercises.choice,
     "sort": exercises.sort,
-    "challenge": exercises.challenge,
+    "challenge": challenges.challenge,
     "lab": _lab,
     "poll": polls.poll,
     "source": includes.source,

@@ -1,4 +1,4 @@
-"""The blocks that a learner hands in: worksheet, question, choice, sort and challenge."""
+"""The blocks that a learner hands in: worksheet, question, choice and sort."""
 
 import re
 from dataclasses import replace
@@ -8,10 +8,10 @@ from pydantic import Field
 
 from course.agent.state import Arm
 from course.lib.errors import BadInputError
-from course.markup.lesson import Choice, Criterion, Exercise, Task
+from course.markup.lesson import Choice, Criterion, Exercise
 from course.markup.options import Options, WithUnit, Words
 from course.markup.raw_block import RawBlock
-from course.scenarios import scenario_named
+from course.markup.worlds import WorldSpec
 
 CHOICE = re.compile(r"[-*+]\s+\[([ xX]?)\]\s+(.+)")
 WEIGHTED = re.compile(r"(.*?)\s*\((\d+(?:\.\d+)?) ?(?:points?|pts?)\)\.?")
@@ -27,28 +27,23 @@ class QuestionOptions(ExerciseOptions):
     code: bool = False
 
 
-class TaskOptions(Options):
+class WorldOptions(Options):
     scenario: str = ""
     arm: str = "crowded"
     dials: dict[str, int] = Field(default_factory=dict)
 
 
-class SortOptions(ExerciseOptions, TaskOptions):
+class SortOptions(ExerciseOptions, WorldOptions):
     pass
 
 
-class ChallengeOptions(SortOptions):
-    budget: Annotated[int, WithUnit, Field(gt=0)] | None = None
-    seeds: Annotated[int, Field(ge=1, le=20)] = 3
-
-
 def worksheet(block: RawBlock) -> Exercise:
-    return _exercise(block, block.options(ExerciseOptions))
+    return exercise_of(block, block.options(ExerciseOptions))
 
 
 def question(block: RawBlock) -> Exercise:
     options = block.options(QuestionOptions)
-    return replace(_exercise(block, options), code=options.code)
+    return replace(exercise_of(block, options), code=options.code)
 
 
 def split_choices(block: RawBlock) -> tuple[RawBlock, tuple[Choice, ...]]:
@@ -61,7 +56,7 @@ def split_choices(block: RawBlock) -> tuple[RawBlock, tuple[Choice, ...]]:
 
 def choice(block: RawBlock) -> Exercise:
     prompt, choices = split_choices(block)
-    exercise = _exercise(prompt, block.options(ExerciseOptions))
+    exercise = exercise_of(prompt, block.options(ExerciseOptions))
     if len({option.text for option in choices}) < max(2, len(choices)):
         raise BadInputError('A choice needs two or more different options, like "- [ ] text".')
     if not any(option.is_right for option in choices):
@@ -71,27 +66,19 @@ def choice(block: RawBlock) -> Exercise:
 
 def sort(block: RawBlock) -> Exercise:
     options = block.options(SortOptions)
-    return replace(_exercise(block, options), task=task_of(options, to_sort=True))
+    return replace(exercise_of(block, options), world=world_of(block, options, to_sort=True))
 
 
-def challenge(block: RawBlock) -> Exercise:
-    options = block.options(ChallengeOptions)
-    exercise = _exercise(block, options)
-    if options.budget is None:
-        raise BadInputError('A challenge needs a "budget:", in tokens.')
-    return replace(
-        exercise, task=replace(task_of(options), budget=options.budget, seeds=options.seeds)
+def world_of(block: RawBlock, options: WorldOptions, *, to_sort: bool = False) -> WorldSpec:
+    scenario = block.source.scenario(options.scenario)
+    if to_sort and scenario.needs is None:
+        raise BadInputError(f"{scenario.name} has no ground truth to sort against.")
+    return WorldSpec(
+        scenario, Arm.parse(scenario, options.arm), scenario.settle_dials(options.dials)
     )
 
 
-def task_of(options: TaskOptions, *, to_sort: bool = False) -> Task:
-    scenario = scenario_named(options.scenario)
-    if to_sort and scenario.needs is None:
-        raise BadInputError(f"{scenario.name} has no ground truth to sort against.")
-    return Task(scenario, Arm.parse(scenario, options.arm), scenario.settle_dials(options.dials))
-
-
-def _exercise(block: RawBlock, options: ExerciseOptions) -> Exercise:
+def exercise_of(block: RawBlock, options: ExerciseOptions) -> Exercise:
     body, inner = block.contents("answer")
     return Exercise(
         id=block.claim(options.id),

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, TypeVar
 from course.agent.scenario import Scenario
 from course.agent.state import Arm
 from course.markup.sanitise import sanitise
+from course.markup.worlds import WorldSpec
 from course.wall.policy import Policy
 from course.wall.pricing import Price
 from course.wall.transcript import Transcript
@@ -86,17 +87,6 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Task:
-    """The world that a sort or a challenge is set in."""
-
-    scenario: Scenario
-    arm: Arm
-    dials: Mapping[str, int]
-    budget: int | None = None
-    seeds: int = 1
-
-
-@dataclass(frozen=True)
 class Exercise:
     template: ClassVar = "exercise"
     id: str
@@ -109,7 +99,7 @@ class Exercise:
     """The worked answer. It is held back until the learner may see it."""
     code: bool = False
     choices: tuple[Choice, ...] = ()
-    task: Task | None = None
+    world: WorldSpec | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +125,7 @@ class Poll:
     title: str
     body: tuple[Passage, ...]
     choices: tuple[Choice, ...] = ()
-    task: Task | None = None
+    world: WorldSpec | None = None
     """The wall to sort, if it has no choices."""
 
 

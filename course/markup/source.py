@@ -1,5 +1,6 @@
 """The state of reading one lesson file: its ids, its links and the problems found so far."""
 
+import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,8 +8,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
+from course.agent.scenario import Scenario
 from course.lib.errors import BadInputError
+from course.lib.textfiles import read_text
 from course.markup.lesson import Conversation
+from course.scenarios import is_task_file, scenario_named
+from course.scenarios.tasks import file as task_file
+from course.scenarios.tasks.scenario import scenario_of
 from course.wall.pricing import Price
 
 
@@ -73,6 +79,18 @@ class Source:
             hint = f' Did you mean "{near[0]}"?' if near else ""
             raise BadInputError(f'Dead link: there is no file "{name}".{hint}')
         return target
+
+    def scenario(self, name: str) -> Scenario:
+        """Find a scenario by its name, or read it from a task file beside the lesson."""
+        if not is_task_file(name):
+            return scenario_named(name)
+        path = self.resolve_file(name)
+        task = task_file.parse(read_text(path), path.stem)
+        shown_as = os.path.normpath(self.file.parent / name)
+        self.problems += (Problem(shown_as, f.line, f.severity, f.message) for f in task.findings())
+        if task.errors:
+            raise BadInputError(f'The task file "{name}" has an error, so it cannot be run.')
+        return scenario_of(task.task)
 
     def claim(self, id: str, line: int) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,79}", id, re.ASCII):

@@ -8,7 +8,7 @@ from course.catalogue.access import lesson_or_404, open_lessons, why_not_shown
 from course.catalogue.cache import course
 from course.classroom.access import SignedInRequest, learner, signed_in
 from course.cockpit.instruments import Instruments
-from course.cockpit.views import exported
+from course.cockpit.views import export_response
 from course.reading.article import article
 from course.reading.models import SectionRead
 from course.reading.reader_state import ReaderState
@@ -53,7 +53,7 @@ def cockpit(request: HttpRequest, slug: str) -> HttpResponse:
 
 def export(request: HttpRequest, slug: str, conversation_id: str, form: str) -> HttpResponse:
     if conversation := lesson_or_404(request, slug).conversations.get(conversation_id):
-        return exported(conversation.transcript, form)
+        return export_response(conversation.transcript, form)
     raise Http404
 
 

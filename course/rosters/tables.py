@@ -14,7 +14,7 @@ from course.rosters.columns import fields_in
 
 Row = tuple[int, list[str]]
 
-LARGEST = 2 * MEGABYTE
+MAX_BYTES = 2 * MEGABYTE
 MAX_UNPACKED_BYTES = 50 * MEGABYTE
 MAX_ROWS, MAX_COLUMNS = 20_000, 200
 HEADER_SEARCH_ROWS = 30
@@ -24,8 +24,8 @@ ADDRESS = re.compile(r'("[^"\n]*"|[^<>;\n]*?)\s*<([^<>\s]+)>|([^\s<>;,"]+@[^\s<>
 
 
 def read_table(data: bytes) -> list[Row]:
-    if len(data) > LARGEST:
-        raise BadInputError(f"The roster is over the limit of {LARGEST // MEGABYTE} MB.")
+    if len(data) > MAX_BYTES:
+        raise BadInputError(f"The roster is over the limit of {MAX_BYTES // MEGABYTE} MB.")
     if data.startswith(OLD_EXCEL):
         raise BadInputError("This is Excel's old binary format. Save it as .xlsx or CSV.")
     rows = _workbook_rows(data) if data.startswith(ZIP) else _text_rows(decode(data))

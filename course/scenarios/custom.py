@@ -12,6 +12,8 @@ from course.agent.scenario import Scenario
 from course.agent.state import Arm, Setup
 from course.agent.walkthrough import walk_through
 from course.lib.errors import BadInputError
+from course.scenarios.tasks import file as task_file
+from course.scenarios.tasks.scenario import scenario_of, slug
 
 
 def load(file: Path) -> Scenario:
@@ -26,6 +28,11 @@ def load(file: Path) -> Scenario:
         line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else 1
         kind = "" if isinstance(error, BadInputError) else f"{type(error).__name__}: "
         raise BadInputError(f"{file}:{line}: {kind}{error}") from error
+
+
+def load_task(file: Path) -> Scenario:
+    """Read a task file as a scenario that is named after the file."""
+    return scenario_of(task_file.load(file), slug(file.stem))
 
 
 def _validated(scenario: object) -> Scenario:

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpResponse
 
-from course.lib.textfiles import whole_characters
+from course.lib.textfiles import replace_surrogates
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def text_download(filename: str, text: str, content_type: str) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
-    return HttpResponse(whole_characters(text), f"{content_type}; charset=utf-8", headers=headers)
+    return HttpResponse(replace_surrogates(text), f"{content_type}; charset=utf-8", headers=headers)
 
 
 def json_download(filename: str, document: object) -> HttpResponse:

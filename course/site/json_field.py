@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
-from course.lib.textfiles import whole_characters_in
+from course.lib.textfiles import replace_surrogates_in
 
 LONE_SURROGATE = re.compile(r"\\ud(?:[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\ud)[c-f])")
 
@@ -24,7 +24,7 @@ class ExactJSONField(_Text):
             return None
         # Half of an emoji, stored by an earlier release, would break every page that shows it.
         data = json.loads(value)
-        return whole_characters_in(data) if LONE_SURROGATE.search(value) else data
+        return replace_surrogates_in(data) if LONE_SURROGATE.search(value) else data
 
     def to_python(self, value: Any) -> Any:
         return json.loads(value) if isinstance(value, str) else value

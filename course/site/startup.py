@@ -36,7 +36,7 @@ def open_database() -> None:
                     # Earlier releases left deleted text in the file's free pages.
                     cursor.execute("VACUUM")
     except DatabaseError as error:
-        raise unusable(error) from error
+        raise cannot_open(error) from error
     finally:
         connection.close()
 
@@ -53,7 +53,7 @@ def pending_migrations(database: str = "default") -> int:
     return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def unusable(error: Error) -> LeanwallError:
+def cannot_open(error: Error) -> LeanwallError:
     """The error to show for a database that cannot be opened, with the variable to check."""
     variable = "LEANWALL_DATA" if connection.vendor == "sqlite" else "LEANWALL_DATABASE_URL"
     return LeanwallError(f"Cannot open the database: {cause_of(error)}. Check {variable}.")

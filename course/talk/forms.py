@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 
 from course.lib.errors import BadInputError
-from course.lib.fields import typed_number
+from course.lib.fields import parse_int
 from course.site.form_fields import FlagField, TextField, cleaned
 
 MOST_HANDS = 9999
@@ -34,7 +34,7 @@ class CommandForm(forms.Form):
     dark = FlagField()
 
     def clean_step(self) -> int | None:
-        return typed_number(self.cleaned_data["step"])
+        return parse_int(self.cleaned_data["step"])
 
     def clean_by(self) -> int:
         return -1 if self.cleaned_data["by"] == "-1" else 1

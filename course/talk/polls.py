@@ -18,7 +18,7 @@ from course.markup.lesson import Poll
 from course.talk import rate_limit
 from course.talk.forms import BallotForm, CommandForm, HandsForm
 from course.talk.models import Round, Talk, Vote
-from course.wall.parts import ASKED
+from course.wall.parts import LINES_TO_ASK
 from course.wall.wire import Json
 
 ROUNDS_SHOWN = 2
@@ -27,9 +27,9 @@ ROUNDS_SHOWN = 2
 def as_asked(poll: Poll) -> Json:
     """A poll with its answers, as a round stores it. Pages get `Options` instead."""
     lines = [{"text": c.text, "truth": "right" if c.is_right else ""} for c in poll.choices]
-    if poll.task:
+    if poll.world:
         lines = [{"text": p.text, "truth": p.load} for p in wall_to_sort(poll) if p.asked]
-    return {"title": poll.title, "is_sort": poll.task is not None, "lines": lines}
+    return {"title": poll.title, "is_sort": poll.world is not None, "lines": lines}
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Options:
     @classmethod
     def of(cls, asked: Json) -> "Options":
         def answers(number: int) -> dict[str, str]:
-            loads: dict[str, str] = {f"{number}.{load}": load for load in ASKED}
+            loads: dict[str, str] = {f"{number}.{load}": load for load in LINES_TO_ASK}
             return loads if asked["is_sort"] else {str(number): ""}
 
         lines = [Option(line["text"], answers(n)) for n, line in enumerate(asked["lines"])]
@@ -202,5 +202,7 @@ def _count(found: Round) -> Counter[str]:
 
 def _share(counts: Counter[str], number: int, is_sort: bool) -> Share:
     if is_sort:
-        return Share(counts[f"{number}.needed"], sum(counts[f"{number}.{load}"] for load in ASKED))
+        return Share(
+            counts[f"{number}.needed"], sum(counts[f"{number}.{load}"] for load in LINES_TO_ASK)
+        )
     return Share(counts[str(number)], counts.total())

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from course.classroom.models import User
 from course.lib.errors import BadInputError
-from course.lib.fields import typed_number
+from course.lib.fields import parse_int
 from course.live.topics import publish
 from course.talk import rate_limit
 from course.talk.models import ENDED, Question, Talk
@@ -29,7 +29,7 @@ def ask(talk: Talk, author: User, typed: str) -> None:
 
 
 def moderate(talk: Talk, id: str, *, hidden: bool, chosen: bool) -> None:
-    question = talk.questions.filter(id=typed_number(id) or 0)
+    question = talk.questions.filter(id=parse_int(id) or 0)
     question.update(is_hidden=hidden, is_chosen=chosen and not hidden)
     publish(talk.room_topic)
 

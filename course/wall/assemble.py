@@ -8,10 +8,18 @@ model, and none can see what the step really needs.
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from course.wall import budget, selection
+from course.wall import budget, python_policy, selection
 from course.wall.blocks import CLOSING_KINDS, Block, Wall, current
 from course.wall.policy import Policy
-from course.wall.slots import Slot, assign_ages, exchanges, matches, omit_together, to_wall
+from course.wall.slots import (
+    Slot,
+    assign_ages,
+    exchanges,
+    matches,
+    omit_together,
+    to_wall,
+    withdraw,
+)
 from course.wall.tokens import Counter, count_tokens
 
 # The order of a wall. What changes least comes first, so that a prompt cache can reuse it.
@@ -54,6 +62,9 @@ def assemble(
         selection.choose_reading(outside_history, policy, task)
     selection.choose_tools(outside_history, policy, task)
     age(slots, policy)
+    if policy.code:
+        slots.sort(key=position)
+        python_policy.apply(slots, policy.code, task, count)
     slots += list(closing(slots, policy))
     budget.fit(slots, policy.limit, count)
 
@@ -63,6 +74,8 @@ def assemble(
 
 def position(slot: Slot) -> int:
     """Return the part of the wall that a slot belongs in. Lower numbers come first."""
+    if slot.keeps_order:
+        return HISTORY_POSITION
     return COPY_POSITION if slot.repeated else POSITION.get(slot.block.kind, HISTORY_POSITION)
 
 
@@ -126,18 +139,8 @@ def closing(slots: list[Slot], policy: Policy) -> Iterator[Slot]:
         if has_a_fixed_place or not slot.admitted or slot.rendering == "masked":
             continue
         if matches(block, policy.place_last):
-            yield replace(slot, age=0, repeated=True, reason="moved last")
+            yield replace(slot, age=0, repeated=True, keeps_order=False, reason="moved last")
             slot.pinned = False
             withdraw(slot, "moved last")
         elif matches(block, policy.repeat_last):
-            yield replace(
-                slot, age=0, pinned=False, repeated=True, reason="repeated last", relevance=0
-            )
-
-
-def withdraw(slot: Slot, reason: str) -> None:
-    """Omit a block. A result is masked instead, because every call must have an answer."""
-    if slot.block.kind == "result":
-        slot.show("masked", f"masked: {reason}")
-    else:
-        slot.omit(reason)
+            yield replace(slot.spare_copy("repeated last"), keeps_order=False)

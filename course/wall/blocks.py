@@ -115,10 +115,12 @@ class Placement:
     cut: int | None = None
     """The number of characters kept, if the text was truncated."""
     repeated: bool = False
+    rewritten: str | None = None
+    """The text that a Python policy put in place of the rendering's."""
 
     @property
     def text(self) -> str:
-        text = self.block.rendered(self.rendering)
+        text = self.block.rendered(self.rendering) if self.rewritten is None else self.rewritten
         return text if self.cut is None else text[: self.cut] + CUT_MARK
 
 

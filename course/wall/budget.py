@@ -23,6 +23,8 @@ TRUNCATABLE = frozenset({"document", "fragment", "result", "assistant", "user", 
 class BudgetError(BadInputError):
     """The pinned blocks alone are larger than the budget."""
 
+    kind = "budget"
+
 
 def fit(slots: list[Slot], limit: int | None, count: Counter) -> None:
     """Shrink `slots` in place until the admitted ones total at most `limit` tokens."""
@@ -90,7 +92,7 @@ def _truncate(slot: Slot, max_tokens: int, count: Counter) -> int:
     """Keep the longest start of the text that fits `max_tokens`. Return the tokens freed."""
     if max_tokens < SHORTEST_USEFUL_CUT or slot.block.kind not in TRUNCATABLE:
         return 0
-    text = slot.block.rendered(slot.rendering)
+    text = slot.text
     cut = bisect_right(range(len(text)), max_tokens, key=lambda n: count(text[:n] + CUT_MARK)) - 1
     # A longer text can have fewer tokens, so the binary search's answer must be checked.
     if cut < 1 or count(text[:cut] + CUT_MARK) > max_tokens:

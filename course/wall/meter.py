@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from course.wall.blocks import Placement, Wall
@@ -96,6 +96,8 @@ def locate(need: Need, placement: Placement) -> list[Extent]:
     text = placement.text
     if need.quotes:
         return find(need, text)
+    if placement.rewritten is not None:  # Only the block's own words can meet a need for it.
+        return find(replace(need, quotes=(placement.block.text,)), text)
     whole = placement.rendering not in ("masked", "summary") and placement.cut is None
     return [(0, len(text))] if whole else []
 

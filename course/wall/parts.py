@@ -6,7 +6,7 @@ from random import Random
 
 from course.wall.meter import Load, Measure, MeteredBlock
 
-ASKED: dict[Load, int] = {"needed": 5, "extraneous": 7}
+LINES_TO_ASK: dict[Load, int] = {"needed": 5, "extraneous": 7}
 """How many lines of each load a learner is asked to sort."""
 
 
@@ -30,7 +30,7 @@ def parts_of(measure: Measure) -> list[Part]:
     parts = [Part(number, *line) for number, line in enumerate(lines)]
     random = Random(len(parts))  # The same wall always asks the same lines.
     asked: set[int] = set()
-    for load, wanted in ASKED.items():
+    for load, wanted in LINES_TO_ASK.items():
         distinct = list({part.text: part.number for part in parts if part.load == load}.values())
         asked.update(random.sample(distinct, min(wanted, len(distinct))))
     return [replace(part, asked=part.number in asked) for part in parts]

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from course.lib.errors import BadInputError, unknown
 from course.lib.fields import explain, load_yaml, normalise_keys
+from course.lib.sandbox import MAX_CODE
 from course.lib.textfiles import read_text
 from course.wall.blocks import SECTION_OF, Block
 
@@ -47,6 +48,8 @@ class Policy(BaseModel):
     other_documents: Annotated[Literal["omit", "summary"], AnyCase] = "omit"
     fragments: Count | None = None
     tools: Count | None = None
+    # The ids of the only fragments to admit. A person chose them, knowing what is needed.
+    chosen: Selectors | None = None
 
     # Placement and lifetime
     pin: Selectors = ("instruction", "user")
@@ -63,6 +66,9 @@ class Policy(BaseModel):
 
     frozen: bool = False
     advice: bool = False
+
+    # Python that defines build_wall(blocks, task). It runs in the sandbox, after the rules above.
+    code: Annotated[str, Field(max_length=MAX_CODE)] = ""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -104,9 +110,11 @@ class Policy(BaseModel):
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        """Read a YAML or JSON policy. Without a `name` field, it is named after the file."""
+        """Read a YAML, JSON or Python policy. Unless it has a name, it takes the file's."""
         file = Path(path)
         try:
+            if file.suffix.lower() == ".py":
+                return cls.from_python(read_text(file), file.stem[:60])
             # Editors insert tabs, and web pages non-breaking spaces. YAML accepts neither as space.
             data = load_yaml(read_text(file).expandtabs(2).replace("\xa0", " "))
             named = {"name": file.stem[:60]} | data if isinstance(data, dict) else data
@@ -118,6 +126,13 @@ class Policy(BaseModel):
             raise BadInputError(f"{place}: not valid YAML or JSON ({problem}).") from error
         except BadInputError as error:
             raise BadInputError(f"{file}: {error}") from error
+
+    @classmethod
+    def from_python(cls, code: str, name: str = "custom") -> Self:
+        """Make a policy of code that defines `build_wall(blocks, task)`. This does not run it."""
+        if not code.strip():
+            raise BadInputError("A Python policy must define build_wall(blocks, task).")
+        return cls.from_json({"name": name, "code": code.replace("\xa0", " ")})
 
     def changed(self, **fields: object) -> Self:
         """Return a validated copy with these fields replaced."""

@@ -12,6 +12,8 @@ TITLE_WEIGHT = 5
 
 def choose_reading(slots: list[Slot], policy: Policy, task: str) -> None:
     """Keep as many of the most relevant documents and fragments as the policy allows."""
+    if policy.chosen is not None:
+        _keep_chosen(_admitted(slots, "fragment"), set(policy.chosen))
     _choose_documents(_admitted(slots, "document"), policy, task)
     _keep_best(_admitted(slots, "fragment"), policy.fragments, task, "fragments")
 
@@ -36,6 +38,14 @@ def reuse(slots: list[Slot], first_wall: Wall) -> None:
 
 def _admitted(slots: list[Slot], kind: str) -> list[Slot]:
     return [slot for slot in slots if slot.block.kind == kind and slot.admitted]
+
+
+def _keep_chosen(slots: list[Slot], chosen: set[str]) -> None:
+    for slot in slots:
+        if slot.block.key in chosen:
+            slot.note("the author’s own choice of lines")
+        else:
+            slot.omit("not among the lines that the author chose")
 
 
 def _keep_best(slots: list[Slot], keep: int | None, task: str, noun: str) -> None:

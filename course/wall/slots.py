@@ -1,7 +1,7 @@
 """A wall under construction. Each block has one slot, which the policy's rules change."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 
@@ -26,9 +26,22 @@ class Slot:
     age: int = 0
     """How many iterations ago the block's decision was made. Zero if it is part of no decision."""
     tokens: int = 0
+    rewritten: str | None = None
+    """The text that a Python policy put in place of the rendering's."""
+    keeps_order: bool = False
+    """Whether a Python policy placed it, so that its kind no longer decides its place."""
+
+    @property
+    def text(self) -> str:
+        """The text before any cut."""
+        return self.block.rendered(self.rendering) if self.rewritten is None else self.rewritten
+
+    def spare_copy(self, reason: str) -> "Slot":
+        """Return a second showing of the block, which the budget cuts first."""
+        return replace(self, age=0, pinned=False, repeated=True, relevance=0, reason=reason)
 
     def show(self, rendering: Rendering, reason: str) -> None:
-        self.rendering, self.reason = rendering, reason
+        self.rendering, self.reason, self.rewritten = rendering, reason, None
 
     def note(self, reason: str) -> None:
         """Add a reason in front of the existing one."""
@@ -43,15 +56,21 @@ class Slot:
         """Count and store the tokens of the current rendering."""
         if self.cut is not None:
             self.tokens = count(self.placement().text)
-        elif self.rendering == "plain" and self.block.stated_tokens is not None:
+        elif self.block.stated_tokens is not None and self._is_plain:
             self.tokens = self.block.stated_tokens
         else:
-            self.tokens = count(self.block.rendered(self.rendering))
+            self.tokens = count(self.text)
         return self.tokens
 
     def placement(self) -> Placement:
         reason = self.reason or ("pinned" if self.pinned else "admitted in full")
-        return Placement(self.block, self.rendering, self.tokens, reason, self.cut, self.repeated)
+        return Placement(
+            self.block, self.rendering, self.tokens, reason, self.cut, self.repeated, self.rewritten
+        )
+
+    @property
+    def _is_plain(self) -> bool:
+        return self.rendering == "plain" and self.rewritten is None
 
 
 def matches(block: Block, selectors: Collection[str]) -> bool:
@@ -93,6 +112,14 @@ def exchanges(slots: list[Slot]) -> Iterator[list[Slot]]:
     """
     history = sorted(filter(_AGE, slots), key=_AGE, reverse=True)
     return (list(exchange) for _, exchange in groupby(history, _AGE))
+
+
+def withdraw(slot: Slot, reason: str) -> None:
+    """Omit a block. A result is masked instead, because every call must have an answer."""
+    if slot.block.kind == "result":
+        slot.show("masked", f"masked: {reason}")
+    else:
+        slot.omit(reason)
 
 
 def omit_together(group: list[Slot], reason: str) -> None:

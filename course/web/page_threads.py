@@ -6,13 +6,17 @@ pages go one after another, and only a slow one lets the next start beside it.
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any
+from weakref import WeakValueDictionary
 
 from a2wsgi import WSGIMiddleware
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.http import parse_cookie
 
 from course.live.streams import Message, Receive, Send
+from course.site.code_views import may_run_code
 from course.web.middleware import size_limit
 
 SLOW_SECONDS = 0.025
@@ -22,7 +26,9 @@ STOPPING = b"The server is stopping, so that was not done. Try again in a moment
 _handler: Any = WSGIHandler()
 _EVERYONE: Any = WSGIMiddleware(_handler, workers=4)
 _PRESENTERS: Any = WSGIMiddleware(_handler, workers=1)  # Never behind a hall's votes.
+_CODE: Any = WSGIMiddleware(_handler, workers=8)  # These mostly wait for the sandbox.
 _turn, _presenters_turn = asyncio.Lock(), asyncio.Lock()
+_own_turns = WeakValueDictionary[str, asyncio.Lock]()
 
 
 async def pages(scope: Message, receive: Receive, send: Send) -> None:
@@ -34,14 +40,23 @@ async def pages(scope: Message, receive: Receive, send: Send) -> None:
         async def all_at_once() -> Message:
             return {"type": "http.request", "body": body}
 
-        async with _turn_of(scope["path"]) as pool:
-            page = asyncio.create_task(pool(scope, all_at_once, send))
-            await asyncio.wait([page], timeout=SLOW_SECONDS)
-        await page
+        async with _own_turn(scope):
+            async with _turn_of(scope["path"]) as pool:
+                page = asyncio.create_task(pool(scope, all_at_once, send))
+                await asyncio.wait([page], timeout=SLOW_SECONDS)
+            await page
     except asyncio.CancelledError:  # Only a server that is stopping cancels a request.
         if page is None:
             await send({"type": "http.response.start", "status": 503, "headers": PLAIN})
             await send({"type": "http.response.body", "body": STOPPING})
+
+
+def _own_turn(scope: Message) -> AbstractAsyncContextManager[object]:
+    """A browser gets one of the threads for code at a time, so it cannot take them all."""
+    if not may_run_code(scope["path"]):
+        return nullcontext()
+    cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
+    return _own_turns.setdefault(cookies.get(settings.SESSION_COOKIE_NAME, ""), asyncio.Lock())
 
 
 @asynccontextmanager
@@ -53,12 +68,12 @@ async def _turn_of(path: str) -> AsyncIterator[Any]:
         async with _turn:
             async with _presenters_turn:  # A step on its way to the hall goes first.
                 pass
-            yield _EVERYONE
+            yield _CODE if may_run_code(path) else _EVERYONE
 
 
 async def finish() -> None:
     """Wait for the pages in progress, which need the event loop to send their responses."""
-    for pool in (_EVERYONE, _PRESENTERS):
+    for pool in (_EVERYONE, _PRESENTERS, _CODE):
         await asyncio.to_thread(pool.executor.shutdown, cancel_futures=True)
 
 

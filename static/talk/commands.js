@@ -1,7 +1,7 @@
 // Sending what the presenter does. A device that opens or wakes sends nothing, so it cannot move
 // the slides.
 
-import { complain } from "../complain.js";
+import { showError } from "../errors.js";
 import { post } from "../post.js";
 import { lastStep, root } from "./deck.js";
 import { listen } from "./input.js";
@@ -35,7 +35,7 @@ async function deliver(fields) {
   const answer = await response?.text().catch(() => null);
   if (answer == null || response.status >= 500) return "offline";
   if (response.ok) accept(JSON.parse(answer));
-  else complain(response.status === 409 ? answer : "This device may no longer drive the talk. Reload.");
+  else showError(response.status === 409 ? answer : "This device may no longer drive the talk. Reload.");
   return response.ok ? "done" : "refused";
 }
 
@@ -49,7 +49,7 @@ async function sendPosition(command, press = presses) {
   const { step, dark } = view();
   if (isOffline) setAhead({ step, dark, isUncovered: true, isOffline });
   else if (ahead) setAhead({ ...ahead, isOffline });
-  if (isOffline && !isProjected) complain("The server cannot be reached, so only this device has moved.");
+  if (isOffline && !isProjected) showError("The server cannot be reached, so only this device has moved.");
 }
 
 function steer(command, change) {
@@ -66,7 +66,9 @@ const darken = () => steer({ do: "dark" }, { dark: !view().dark });
 // As on the server, a press first lifts a blackout, then turns an overlay's pages, then moves on.
 function move(by) {
   const { step, dark, overlay } = view();
-  steer({ do: "move", by }, dark || overlay ? { dark: false } : { step: within(step + by) });
+  if (dark) steer({ do: "move", by }, { dark: false });
+  else if (overlay) steer({ do: "move", by }, overlay.startsWith("join:") ? { isUncovered: true } : {});
+  else steer({ do: "move", by }, { step: within(step + by) });
 }
 
 async function submit(form, submitter) {
@@ -77,7 +79,7 @@ async function submit(form, submitter) {
   form.isSending = fields.do !== "cover";
   const outcome = await enqueue(() => deliver(fields));
   form.isSending = false;
-  if (outcome === "offline") complain("The server did not answer. The slides still move; try that again later.");
+  if (outcome === "offline") showError("The server did not answer. The slides still move; try that again later.");
   if (outcome === "done" && form.popover) {
     form.reset();
     form.hidePopover();

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from course.classroom.local_time import moment
+from course.classroom.local_time import parse_time
 from course.exercises.models import Assignment, Draft, Submission
 from tests.support.classes import arrange, hand_in
 
@@ -19,9 +19,9 @@ def status_of_pat(room):
 )
 def test_a_deadline_at_the_end_of_a_25_hour_day(room, utc, late):
     arrange(room, due_at="2026-10-25T23:59")
-    assert Assignment.objects.get().due_at - moment("2026-10-24T23:59", "Europe/Oslo") == timedelta(
-        hours=25
-    )
+    assert Assignment.objects.get().due_at - parse_time(
+        "2026-10-24T23:59", "Europe/Oslo"
+    ) == timedelta(hours=25)
     assert "Sun 25 Oct 2026, 23:59 CET (Europe/Oslo)" in room.student.get("/lessons/all/").text
     hand_in(room.student, text="Just in time?")
     Submission.objects.update(submitted_at=f"2026-10-25T{utc}Z")
@@ -29,7 +29,9 @@ def test_a_deadline_at_the_end_of_a_25_hour_day(room, utc, late):
 
 
 def test_an_hour_that_happens_twice_is_the_later_and_one_that_is_skipped_is_refused(room):
-    assert moment("2026-10-25T02:30", "Europe/Oslo") == datetime(2026, 10, 25, 1, 30, tzinfo=UTC)
+    assert parse_time("2026-10-25T02:30", "Europe/Oslo") == datetime(
+        2026, 10, 25, 1, 30, tzinfo=UTC
+    )
     assert "the clocks skip it" in arrange(room, due_at="2027-03-28T02:30").text
     assert Assignment.objects.get().due_at is None
 

@@ -18,9 +18,12 @@ class Pages:
     async def send(self, message):
         self.sent.append(message)
 
-    async def ask(self, *paths):
+    async def ask(self, *paths, session=""):
         self.endings |= {path: asyncio.Event() for path in paths}
-        scopes = ({"path": path, "headers": []} for path in paths)
+        scopes = (
+            {"path": path, "headers": [(b"cookie", f"sessionid={session}".encode())]}
+            for path in paths
+        )
         self.requests = [
             asyncio.create_task(page_threads.pages(s, None, self.send)) for s in scopes
         ]
@@ -34,7 +37,7 @@ class Pages:
 @pytest.fixture
 def pages(monkeypatch):
     stand_in = Pages()
-    for pool in ("_EVERYONE", "_PRESENTERS"):
+    for pool in ("_EVERYONE", "_PRESENTERS", "_CODE"):
         monkeypatch.setattr(page_threads, pool, stand_in)
     for turn in ("_turn", "_presenters_turn"):
         monkeypatch.setattr(page_threads, turn, asyncio.Lock())
@@ -72,5 +75,19 @@ def test_a_request_still_waiting_when_the_server_stops_is_told_so(pages, monkeyp
         pages.requests[1].cancel()
         await pages.requests[1]
         assert (pages.started, pages.sent[0]["status"]) == (["/a/"], 503)
+
+    asyncio.run(scene())
+
+
+def test_one_browser_runs_one_piece_of_code_at_a_time(pages, monkeypatch):
+    monkeypatch.setattr(page_threads, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(page_threads, "may_run_code", lambda path: path.startswith("/code"))
+
+    async def scene():
+        await pages.ask("/code1/", "/code2/", "/page/", session="pat")
+        await pages.ask("/code3/", session="sam")
+        assert pages.started == ["/code1/", "/page/", "/code3/"]
+        await pages.end("/code1/")
+        assert pages.started[-1] == "/code2/"
 
     asyncio.run(scene())

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_GET
 
 from course.classroom import links, mail
 from course.classroom.access import SignedInRequest, learner, signed_in
-from course.classroom.guests import KeepForm
+from course.classroom.guests import GuestSignUpForm
 from course.classroom.models import Cohort, Member, SitePolicy
 from course.lib.errors import LeanwallError
 
@@ -44,7 +44,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     guest = learner(request)
     if guest is None or not guest.is_guest:
         return cast(HttpResponse, allauth.signup(request))
-    form = KeepForm(request.POST or None)
+    form = GuestSignUpForm(request.POST or None)
     if not form.is_valid():
         return render(request, "account/signup.html", {"form": form})
     form.keep(guest)

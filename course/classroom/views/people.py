@@ -12,10 +12,10 @@ from course.classroom.addresses import site_address
 from course.classroom.models import STAFF, Role, RosterPreview
 from course.classroom.people_forms import MergeForm, RosterForm
 from course.lib.errors import BadInputError
-from course.lib.fields import typed_number
+from course.lib.fields import parse_int
 from course.lib.wording import counted
 from course.rosters.students import Student, read_roster
-from course.rosters.tables import LARGEST
+from course.rosters.tables import MAX_BYTES
 from course.site.downloads import csv_download
 from course.site.form_fields import cleaned
 
@@ -47,7 +47,7 @@ def roster(request: ClassRequest) -> HttpResponse:
             messages.success(request, f"{len(done.added)} added, {len(done.updated)} updated.")
             return redirect("people", cohort.slug)
         if request.method == "POST":
-            found = read_roster(form.content(LARGEST))
+            found = read_roster(form.content(MAX_BYTES))
             changes = enrolment.compare_roster(cohort, found.students)
             students = [vars(student) for student in found.students]
             preview = RosterPreview.objects.create(
@@ -92,7 +92,7 @@ def invitations(request: ClassRequest) -> HttpResponse:
 @class_instructor
 def change_staff(request: ClassRequest) -> HttpResponse:
     members, post = request.cohort.members, request.POST
-    if id := typed_number(post.get("remove")):
+    if id := parse_int(post.get("remove")):
         members.filter(id=id, role__in=STAFF).exclude(user=request.user).delete()
     elif post.get("role") in STAFF and (name := post.get("name", "").strip()):
         members.create(role=post["role"], name=name[:150])

@@ -45,11 +45,6 @@ def with_formatting(paragraph: Iterable[Json]) -> str:
 
 
 @register.filter
-def is_after(step: int, present: int) -> bool:
-    return step > present
-
-
-@register.filter
 def px(length: float) -> str:
     return f"{length:.1f}".removesuffix(".0")
 

@@ -37,16 +37,16 @@ class Challenge(Kind):
         return answers | {"rules": saved.policy.to_yaml()}
 
     def trial_for(self, exercise: Exercise, submission: Submission) -> Trial:
-        task, owner = exercise.task, submission.owner
-        assert task is not None and task.budget is not None
+        world, owner = exercise.world, submission.owner
+        assert world is not None and world.budget is not None
         model = ready_model(owner)
         policy = Policy.from_json(yaml.safe_load(submission.answers["rules"]))
-        policy = policy.changed(budget=min(policy.limit or task.budget, task.budget), reserve=0)
-        arm = Arm.of(task.scenario, policy, task.arm.formulation)
+        policy = policy.changed(budget=min(policy.limit or world.budget, world.budget), reserve=0)
+        arm = Arm.of(world.scenario, policy, world.arm.formulation)
         first = hidden_seed(owner.id, exercise.id, submission.version)
         setups = [
-            Setup(task.scenario, arm, first + n, task.dials, model, run_caps())
-            for n in range(task.seeds)
+            Setup(world.scenario, arm, first + n, world.dials, model, run_caps())
+            for n in range(world.seeds)
         ]
         walk_through(setups[0])  # This raises at once if the pinned blocks cannot fit.
         return runs.launch(owner, list(map(loop.start, setups)), cohort=submission.cohort)

@@ -13,10 +13,10 @@ from course.agent.walkthrough import hardest_step, walk_through
 from course.exercises.kinds.base import AnswerForm, Kind, hidden_seed
 from course.exercises.models import Assignment, Submission
 from course.markup.lesson import Exercise, Poll
-from course.scenarios import scenario_named
+from course.scenarios import stored_scenario
 from course.site.form_fields import TextField
 from course.wall.meter import measure
-from course.wall.parts import ASKED, Part, parts_of
+from course.wall.parts import LINES_TO_ASK, Part, parts_of
 from course.wall.wire import Json
 
 
@@ -30,7 +30,11 @@ class MarksForm(forms.Form):
 
     def marks(self) -> dict[Part, str]:
         self.full_clean()
-        return {self.parts[name]: mark for name, mark in self.cleaned_data.items() if mark in ASKED}
+        return {
+            self.parts[name]: mark
+            for name, mark in self.cleaned_data.items()
+            if mark in LINES_TO_ASK
+        }
 
 
 class SortForm(AnswerForm):
@@ -77,17 +81,17 @@ def missorted(submission: Submission) -> Iterator[tuple[str, str, str]]:
 
 def wall_to_sort(exercise: Exercise | Poll, assignment: Assignment | None = None) -> list[Part]:
     """The lines to sort. Each class has a world of its own, which no other page shows them."""
-    task = exercise.task
-    assert task is not None
+    world = exercise.world
+    assert world is not None
     whose = [] if assignment is None or assignment.keeps_first_world else [assignment.cohort_id]
     seed = hidden_seed(exercise.id, *whose)
     return _parts(
-        json.dumps(Setup(task.scenario, task.arm, seed, task.dials, Model(PERSON)).to_json())
+        json.dumps(Setup(world.scenario, world.arm, seed, world.dials, Model(PERSON)).to_json())
     )
 
 
 @lru_cache(maxsize=256)
 def _parts(setup: str) -> list[Part]:
     data = json.loads(setup)
-    transcript = walk_through(Setup.from_json(data, scenario_named(data["scenario"])))
+    transcript = walk_through(Setup.from_json(data, stored_scenario(data)))
     return parts_of(measure(transcript, transcript.iterations[hardest_step(transcript) - 1]))

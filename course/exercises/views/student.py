@@ -103,7 +103,7 @@ def submission(request: SignedInRequest, id: UUID) -> HttpResponse:
         grading.record(found, user, GradeForm(status.prompt["rubric"], request.POST))
         return redirect(found)
     if is_own_newest:
-        status.note_view()
+        status.record_key_view()
     context = {
         "submission": found,
         "status": status,

@@ -17,7 +17,7 @@ from course.lab import imports
 from course.lab.models import LogImport, SavedPolicy
 from course.lib.errors import BadInputError
 from course.site.form_fields import FileOrTextForm, cleaned
-from course.wall.formats.documents import LARGEST
+from course.wall.formats.documents import MAX_BYTES
 from course.wall.policy import Policy
 from course.wall.pricing import EXAMPLE_PRICE
 from course.wall.replay import Saving, replay
@@ -38,7 +38,7 @@ def new(request: SignedInRequest) -> HttpResponse:
     upload, pasted = cleaned(form)["file"], cleaned(form)["text"]
     title = PurePath(upload.name or "").stem[:100] if upload else "A pasted log"
     try:
-        return redirect(imports.start_import(request.user, form.content(LARGEST), title))
+        return redirect(imports.start_import(request.user, form.content(MAX_BYTES), title))
     except BadInputError as error:
         return render(request, "lab/import.html", {"error": error, "text": pasted}, status=422)
 

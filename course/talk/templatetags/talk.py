@@ -1,12 +1,11 @@
 from django import template
 
-from course.talk.polls import as_asked, options_of
+from course.talk.polls import options_of
 from course.talk.worksheets import has_an_audience
 
 LONGEST_CUT_LINE = 110
 
 register = template.Library()
-register.filter(as_asked)
 register.filter(options_of)
 register.filter(has_an_audience)
 

@@ -40,7 +40,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         if talk.attendances.count() >= MOST_ATTENDEES:
             return render(request, "talk/code.html", {"problem": "This talk is full."}, status=429)
         if user is None and talk.allows_guests and request.method == "POST":
-            user = guests.admit(request)
+            user = guests.sign_in_as_guest(request)
         if user is None or (user.is_guest and not talk.allows_guests):
             return render(request, "talk/join.html", {"talk": talk})
         Attendance.objects.bulk_create([Attendance(talk=talk, user=user)], ignore_conflicts=True)

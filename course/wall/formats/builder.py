@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from course.lib.errors import BadInputError
-from course.lib.textfiles import whole_characters
+from course.lib.textfiles import replace_surrogates
 from course.wall.blocks import Block, Kind, Placement, Wall
 from course.wall.prefix import Prefix
 from course.wall.tokens import count_tokens
@@ -40,7 +40,7 @@ class Builder:
         self._add("tool", definition, f"Tool {name}", tool=name)
 
     def add_reasoning(self, text: str) -> None:
-        self._open_decision().reasoning += filter(None, [whole_characters(text)])
+        self._open_decision().reasoning += filter(None, [replace_surrogates(text)])
 
     def add_call(self, name: str, arguments: str, call_id: str) -> None:
         block = self._add(
@@ -83,8 +83,8 @@ class Builder:
         if not iterations or (was_sent and not self._deciding):
             iterations.append(Iteration(Wall(tuple(self._placed))))
         blocks = tuple(placement.block for placement in self._placed)
-        origin = Origin("imported", whole_characters(self.model))
-        return Transcript(whole_characters(title), origin, blocks, tuple(iterations))
+        origin = Origin("imported", replace_surrogates(self.model))
+        return Transcript(replace_surrogates(title), origin, blocks, tuple(iterations))
 
     def _open_decision(self) -> _Decision:
         if not self._deciding:
@@ -97,7 +97,7 @@ class Builder:
     ) -> Block:
         if len(self._placed) >= MAX_BLOCKS:
             raise BadInputError(f"The log has over {MAX_BLOCKS:,} parts. Cut it down to one run.")
-        text, title, tool, call_id = map(whole_characters, (text, title, tool, call_id))
+        text, title, tool, call_id = map(replace_surrogates, (text, title, tool, call_id))
         id = f"{kind}-{len(self._placed) + 1}"
         block = Block(id, kind, text, title=title, tool=tool, parent=parent, call_id=call_id)
         if kind in ("assistant", "call"):

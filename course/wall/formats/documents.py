@@ -7,15 +7,15 @@ from typing import Any
 from course.lib.errors import BadInputError
 from course.lib.textfiles import MEGABYTE, decode
 
-LARGEST = 20 * MEGABYTE
+MAX_BYTES = 20 * MEGABYTE
 MAX_DEPTH = 100
-TOO_LARGE = f"The log is over the limit of {LARGEST // MEGABYTE} MB. Cut it down to one run."
+TOO_LARGE = f"The log is over the limit of {MAX_BYTES // MEGABYTE} MB. Cut it down to one run."
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 SPACE = re.compile(r"\s*")
 
 
 def read_documents(data: bytes) -> list[Any]:
-    if len(data) > LARGEST:
+    if len(data) > MAX_BYTES:
         raise BadInputError(TOO_LARGE)
     text = decode(data)
     _refuse_deep_nesting(text)

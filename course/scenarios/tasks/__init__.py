@@ -1,0 +1,1 @@
+"""Task files: scenarios that are written as data, with no Python but an optional tool."""
