@@ -4,11 +4,14 @@ import re
 from pathlib import Path
 
 import leanwall
+from course.agent.walkthrough import walk_through
 from course.cli.main import COMMANDS
 from course.cli.reference import reference
 from course.markup.folder import compile_lesson
 from course.markup.source import slugify
+from course.scenarios.tasks import file as task_file
 from leanwall import Policy
+from tests.support.runs import begin
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -26,6 +29,13 @@ def examples(page, language):
 def test_the_wall_example_prints_what_is_shown(capsys):
     exec(examples("walls.md", "python")[0], {})
     assert capsys.readouterr().out == examples("walls.md", "text")[0]
+
+
+def test_the_python_policy_and_the_task_file_run():
+    policy = Policy.from_python(examples("walls.md", "python")[1])
+    walls = [walk_through(begin(arm=arm).setup).iterations[-1].wall for arm in (policy, "crowded")]
+    assert walls[0].tokens < walls[1].tokens
+    assert task_file.parse(examples("tasks.md", "yaml")[0]).findings() == []
 
 
 def test_the_authoring_examples_lint_clean(tmp_path):

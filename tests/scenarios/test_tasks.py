@@ -9,6 +9,8 @@ from course.agent import loop
 from course.agent.models import Model
 from course.agent.state import Arm, Setup, State
 from course.lib.errors import BadInputError
+from course.markup.folder import compile_lesson
+from course.markup.lesson import Lab
 from course.scenarios import scenario_named, stored_scenario
 from course.scenarios.tasks import fairness, file, tool
 from course.scenarios.tasks.answers import are_equal
@@ -164,3 +166,15 @@ def test_each_example_is_fair_and_its_tool_runs(name):
 def test_a_name_is_never_taken_for_a_file():
     with pytest.raises(BadInputError, match="Unknown scenario"):
         scenario_named(str(PATH))
+
+
+def test_a_lesson_names_a_task_file_beside_it_and_its_mistakes_have_lines(tmp_path):
+    (tmp_path / "build.yaml").write_text(TEXT)
+    (lesson := tmp_path / "a.md").write_text(
+        "# A\n\n/// lab | Run\n    id: run\n    scenario: build.yaml\n///\n"
+    )
+    (lab,) = compile_lesson(lesson, tmp_path).lesson.all(Lab)
+    assert lab.scenario.definition == BUILD.to_json()
+    (tmp_path / "build.yaml").write_text(TEXT.replace("answer: c42", "answer: c9"))
+    problems = compile_lesson(lesson, tmp_path).source.problems
+    assert [(Path(p.file).name, p.line) for p in problems] == [("build.yaml", 7), ("a.md", 3)]
