@@ -19,7 +19,7 @@ def load_yaml(text: str) -> Any:
 def compose_yaml(text: str) -> yaml.Node | None:
     """Parse YAML into nodes, which keep each value as it was written, and its line."""
     _check_shape(text)
-    return cast(yaml.Node | None, yaml.compose(text, yaml.SafeLoader))
+    return yaml.compose(text, yaml.SafeLoader)
 
 
 def _check_shape(text: str) -> None:

@@ -103,7 +103,8 @@ def parse(text: str, title: str = "") -> TaskFile:
         except BadInputError as error:
             read.unreadable.append(Finding(key.start_mark.line + 1, str(error)))
     values.pop("format", None)
-    read.task = Task(**values | {"title": values.get("title") or title})
+    values["title"] = values.get("title") or title
+    read.task = Task(**values)
     return read
 
 

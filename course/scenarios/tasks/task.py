@@ -63,8 +63,9 @@ class Task:
     def from_json(cls, data: Json) -> Self:
         """Read what `to_json` wrote. For a file that a person wrote, see `file.py`."""
         check_format(str(data.get("format", FORMAT)))
-        given = {name: value for name, value in data.items() if name != "format"}
-        return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in given.items()})
+        given: Json = {k: tuple(v) if isinstance(v, list) else v for k, v in data.items()}
+        given.pop("format", None)
+        return cls(**given)
 
     def to_yaml(self) -> str:
         return yaml.dump(self.to_json(), Dumper=_Dumper, sort_keys=False, allow_unicode=True)
