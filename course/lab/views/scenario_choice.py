@@ -1,17 +1,35 @@
-"""Choosing a scenario by the name in a lab page's URL."""
+"""Choosing a scenario by the name in a lab page's URL. A name is never read as a path."""
 
-from django.http import Http404
+from collections.abc import Iterator
+
+from django.http import Http404, HttpRequest
 
 from course.agent.scenario import Scenario
-from course.scenarios import scenarios
+from course.catalogue.access import lessons_open_to, open_lessons
+from course.markup.lesson import Exercise, Lab, Poll
+from course.scenarios import scenario_named, scenarios
+from course.scenarios.tasks.examples import examples
 
 
-def scenario_or_404(name: str) -> Scenario:
-    if name not in scenarios():
-        raise Http404
-    return scenarios()[name]
+def scenario_or_404(name: str, request: HttpRequest | None = None) -> Scenario:
+    """Pass the request to find the person's own tasks, and the lessons open to their class."""
+    if name in scenarios() or name in examples():
+        return scenario_named(name)
+    for scenario in _in_lessons(request):
+        if scenario.name == name:
+            return scenario
+    raise Http404
 
 
 def scenario_context(scenario: Scenario) -> dict[str, object]:
     """The template context for the links that switch between scenarios."""
-    return {"scenario": scenario, "scenarios": scenarios().values()}
+    offered = scenarios() | {scenario.name: scenario}
+    return {"scenario": scenario, "scenarios": offered.values()}
+
+
+def _in_lessons(request: HttpRequest | None) -> Iterator[Scenario]:
+    for lesson in (open_lessons(request) if request else lessons_open_to(None)).values():
+        yield from (lab.scenario for lab in lesson.all(Lab))
+        worlds = [each.world for each in lesson.all(Exercise)]
+        worlds += [poll.world for poll in lesson.all(Poll)]
+        yield from (world.scenario for world in worlds if world)
