@@ -1,7 +1,8 @@
 """The few threads that pages run on, and whose turn it is. None ever waits for a slow device.
 
 Python runs one thread at a time, and threads side by side waste time in handing over. So
-pages go one after another, and only a slow one lets the next start beside it.
+pages go one after another, and only a slow one lets the next start beside it. With a plain pool,
+a step takes much longer to reach a full hall (see docs/performance.md).
 """
 
 import asyncio
@@ -20,6 +21,8 @@ from course.site.code_views import may_run_code
 from course.web.middleware import size_limit
 
 SLOW_SECONDS = 0.025
+SLOW_STEP_SECONDS = 0.25
+"""Pages wait longer for a presenter's step: one that ran beside it would slow its broadcast."""
 PLAIN = [(b"content-type", b"text/plain")]
 STOPPING = b"The server is stopping, so that was not done. Try again in a moment."
 
@@ -41,9 +44,9 @@ async def pages(scope: Message, receive: Receive, send: Send) -> None:
             return {"type": "http.request", "body": body}
 
         async with _own_turn(scope):
-            async with _turn_of(scope["path"]) as pool:
+            async with _turn_of(scope["path"]) as (pool, seconds):
                 page = asyncio.create_task(pool(scope, all_at_once, send))
-                await asyncio.wait([page], timeout=SLOW_SECONDS)
+                await asyncio.wait([page], timeout=seconds)
             await page
     except asyncio.CancelledError:  # Only a server that is stopping cancels a request.
         if page is None:
@@ -60,15 +63,16 @@ def _own_turn(scope: Message) -> AbstractAsyncContextManager[object]:
 
 
 @asynccontextmanager
-async def _turn_of(path: str) -> AsyncIterator[Any]:
+async def _turn_of(path: str) -> AsyncIterator[tuple[Any, float]]:
+    """Wait for a turn. Gives the threads to run on, and how long the turn may last."""
     if path.endswith("/drive/"):
         async with _presenters_turn:
-            yield _PRESENTERS
+            yield _PRESENTERS, SLOW_STEP_SECONDS
     else:
         async with _turn:
             async with _presenters_turn:  # A step on its way to the hall goes first.
                 pass
-            yield _CODE if may_run_code(path) else _EVERYONE
+            yield _CODE if may_run_code(path) else _EVERYONE, SLOW_SECONDS
 
 
 async def finish() -> None:

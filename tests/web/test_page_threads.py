@@ -45,7 +45,8 @@ def pages(monkeypatch):
 
 
 def test_pages_take_turns_and_a_presenter_goes_before_them_all(pages, monkeypatch):
-    monkeypatch.setattr(page_threads, "SLOW_SECONDS", 60)
+    for limit in ("SLOW_SECONDS", "SLOW_STEP_SECONDS"):
+        monkeypatch.setattr(page_threads, limit, 60)
 
     async def scene():
         await pages.ask("/a/", "/b/", "/drive/")
@@ -57,7 +58,9 @@ def test_pages_take_turns_and_a_presenter_goes_before_them_all(pages, monkeypatc
     asyncio.run(scene())
 
 
-def test_a_page_that_never_ends_holds_up_nobody(pages):
+def test_a_page_that_never_ends_holds_up_nobody(pages, monkeypatch):
+    monkeypatch.setattr(page_threads, "SLOW_STEP_SECONDS", page_threads.SLOW_SECONDS)
+
     async def scene():
         await pages.ask("/drive/", "/a/", "/b/")
         await pages.end("/b/")
@@ -68,7 +71,8 @@ def test_a_page_that_never_ends_holds_up_nobody(pages):
 
 
 def test_a_request_still_waiting_when_the_server_stops_is_told_so(pages, monkeypatch):
-    monkeypatch.setattr(page_threads, "SLOW_SECONDS", 60)
+    for limit in ("SLOW_SECONDS", "SLOW_STEP_SECONDS"):
+        monkeypatch.setattr(page_threads, limit, 60)
 
     async def scene():
         await pages.ask("/a/", "/b/")
