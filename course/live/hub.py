@@ -1,4 +1,4 @@
-"""Who listens to what in one web process. However many they are, one thread polls for them all."""
+"""The open streams of one web process. One thread polls the topics for all of them."""
 
 import asyncio
 import secrets
@@ -28,11 +28,11 @@ class Hub:
         self._latest: dict[str, Topic] = {}
         self._database = ThreadPoolExecutor(max_workers=1, thread_name_prefix="live")
         self._polling: asyncio.Task[None] | None = None
-        topics.state_published.connect(self._hear)
+        topics.state_published.connect(self._on_published)
 
     @contextmanager
     def listening(self, names: set[str]) -> Iterator[Inbox]:
-        """Each topic's present state comes first, since the page may have missed something."""
+        """Open an inbox. It starts with each topic's state, in case the page missed one."""
         inbox: Inbox = asyncio.Queue()
         for name in names:
             self._inboxes.setdefault(name, set()).add(inbox)
@@ -50,14 +50,14 @@ class Hub:
                     self._latest.pop(name, None)
 
     def close(self) -> None:
-        self._tell_everyone(None)
+        self._broadcast(None)
 
-    def _tell_everyone(self, message: bytes | None) -> None:
+    def _broadcast(self, message: bytes | None) -> None:
         for inbox in set().union(*self._inboxes.values()):
             inbox.put_nowait(message)
 
-    def _hear(self, topic: Topic, **_: Any) -> None:
-        """On a page's thread."""
+    def _on_published(self, topic: Topic, **_: Any) -> None:
+        """Pass a state that a page just published to the event loop. This runs on its thread."""
         if self._polling and not self._polling.done():
             self._polling.get_loop().call_soon_threadsafe(self._deliver, topic)
 
@@ -70,19 +70,19 @@ class Hub:
 
     async def _poll(self) -> None:
         reported: dict[str, int] = {}
-        beaten = time.monotonic()
+        last_heartbeat = time.monotonic()
         while self._inboxes or reported:
-            for topic in await self._ask(topics.current, list(self._inboxes)) or ():
+            for topic in await self._query(topics.current, list(self._inboxes)) or ():
                 self._deliver(topic)
-            if is_due := time.monotonic() - beaten > HEARTBEAT_SECONDS:
-                beaten = time.monotonic()
-                self._tell_everyone(HEARTBEAT)
+            if is_due := time.monotonic() - last_heartbeat > HEARTBEAT_SECONDS:
+                last_heartbeat = time.monotonic()
+                self._broadcast(HEARTBEAT)
             counts = {n: len(i) for n, i in self._inboxes.items() if n.startswith(presence.COUNTED)}
             if counts != reported or (is_due and counts):
-                await self._ask(presence.report, self._name, reported := counts)
+                await self._query(presence.report, self._name, reported := counts)
             await asyncio.sleep(POLL_SECONDS)
 
-    async def _ask(self, query: Callable[..., T], *arguments: object) -> T | None:
+    async def _query(self, query: Callable[..., T], *arguments: object) -> T | None:
         def attempt() -> T | None:
             try:
                 return query(*arguments)

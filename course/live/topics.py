@@ -41,7 +41,7 @@ def publish_state(name: str, version: int, state: str) -> None:
 
 
 def current(names: Collection[str]) -> list[Topic]:
-    """From their rows, but for those that this process can work out for itself."""
+    """The present state of each topic: from its row, or computed if it is in COMPUTED_TOPICS."""
     makers = {name: settings.COMPUTED_TOPICS.get(name.partition(".")[0]) for name in names}
     known = Topic.objects.in_bulk([name for name, maker in makers.items() if not maker])
     return [
@@ -51,12 +51,12 @@ def current(names: Collection[str]) -> list[Topic]:
 
 
 def ticket(name: str) -> str:
-    """Only a view that has already let someone see the subject hands one out."""
+    """Sign a topic's name. Only a view that has checked access to its subject may hand one out."""
     return Signer(salt="live").sign(name)
 
 
 def redeem(tickets: list[str]) -> set[str]:
-    """The topics they open. None at all if any is forged."""
+    """The topics that these tickets open, or none at all if any is forged."""
     try:
         return {Signer(salt="live").unsign(signed) for signed in tickets[:MOST_TICKETS]}
     except BadSignature:

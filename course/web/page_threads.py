@@ -28,7 +28,7 @@ STOPPING = b"The server is stopping, so that was not done. Try again in a moment
 
 _handler: Any = WSGIHandler()
 _EVERYONE: Any = WSGIMiddleware(_handler, workers=4)
-_PRESENTERS: Any = WSGIMiddleware(_handler, workers=1)  # Never behind a hall's votes.
+_PRESENTERS: Any = WSGIMiddleware(_handler, workers=1)  # A click must not wait for votes.
 _CODE: Any = WSGIMiddleware(_handler, workers=8)  # These mostly wait for the sandbox.
 _turn, _presenters_turn = asyncio.Lock(), asyncio.Lock()
 _own_turns = WeakValueDictionary[str, asyncio.Lock]()
