@@ -29,7 +29,7 @@ class Draft(models.Model):
 
 
 class Submission(models.Model):
-    """One version of handed-in work. It never changes, and keeps the prompt that it answered."""
+    """One version of handed-in work. Its answers, and the prompt they answered, never change."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.CASCADE)
@@ -43,6 +43,7 @@ class Submission(models.Model):
     size = models.PositiveIntegerField(default=0)
     prompt = ExactJSONField()
     answers = ExactJSONField()
+    result = ExactJSONField(default=dict, help_text="What its kind's check found.")
     trial = models.ForeignKey(Trial, models.SET_NULL, null=True, help_text="Evidence, or a check.")
     submitted_at = models.DateTimeField(auto_now_add=True)
     drafted_at = models.DateTimeField(null=True, help_text="Set if staff collected it as a draft.")
@@ -132,9 +133,7 @@ class KeyView(models.Model):
 
     owner = models.ForeignKey(User, models.CASCADE)
     exercise_id = models.CharField(max_length=80)
-    world = models.CharField(
-        max_length=40, blank=True, help_text="Where the key has_unsubmitted_changes by class."
-    )
+    world = models.CharField(max_length=40, blank=True, help_text="Where the key differs by class.")
     seen_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -78,7 +78,6 @@ def settle(owner: User, cohort: Cohort | None, exercise_id: str, keep: str) -> N
     draft.save()
 
 
-@transaction.atomic
 def submit(
     owner: User,
     cohort: Cohort | None,
@@ -87,32 +86,50 @@ def submit(
     *,
     collected: bool = False,
 ) -> Submission:
-    """Hand in the draft. The same answers twice, as from a double click, make one version."""
-    draft, kind = _locked_draft(owner, cohort, exercise.id), KINDS[exercise.kind]
-    answers, prompt = kind.as_submitted(owner, draft.answers), prompt_of(lesson, exercise)
-    if cohort:  # From the first submission on, the class has its own copy of how it is scored.
-        assignment, _ = Assignment.objects.get_or_create(cohort=cohort, exercise_id=exercise.id)
-        Assignment.objects.filter(id=assignment.id, prompt=None).update(prompt=prompt)
-    status = own_statuses(owner, cohort, exercise.id)[exercise.id]
-    if status.submission and status.submission.answers == answers:
-        return status.submission
+    """Hand in the draft. The same answers twice, as from a double click, make one version.
 
-    prompt["key"] |= kind.key(exercise, status.assignment)
-    earlier = Submission.objects.filter(owner=owner, exercise_id=exercise.id)
+    The kind's check may run a learner's code, so call this outside any transaction.
+    """
+    kind, prompt = KINDS[exercise.kind], prompt_of(lesson, exercise)
+    draft, _ = Draft.objects.get_or_create(owner=owner, cohort=cohort, exercise_id=exercise.id)
+    answers = kind.as_submitted(owner, draft.answers)
     submission = Submission(
         owner=owner,
         cohort=cohort,
         exercise_id=exercise.id,
-        version=earlier.aggregate(last=Max("version", default=0))["last"] + 1,
+        version=_next_version(owner, exercise),
         kind=exercise.kind,
         prompt=prompt,
         answers=answers,
         is_blank=is_blank(answers),
-        is_practice=status.has_seen_the_key,
-        size=len(json.dumps([prompt, answers])),
         drafted_at=draft.saved_at if collected else None,
     )
+    submission.result = kind.check(exercise, submission)
+    return _store(submission, exercise)
+
+
+@transaction.atomic
+def _store(submission: Submission, exercise: Exercise) -> Submission:
+    owner, cohort, prompt = submission.owner, submission.cohort, submission.prompt
+    _locked_draft(owner, cohort, exercise.id)
+    if cohort:  # From the first submission on, the class has its own copy of how it is scored.
+        assignment, _ = Assignment.objects.get_or_create(cohort=cohort, exercise_id=exercise.id)
+        Assignment.objects.filter(id=assignment.id, prompt=None).update(prompt=prompt)
+    status = own_statuses(owner, cohort, exercise.id)[exercise.id]
+    if status.submission and status.submission.answers == submission.answers:
+        return status.submission
+
+    kind = KINDS[exercise.kind]
+    prompt["key"] |= kind.key(exercise, status.assignment)
+    submission.version = _next_version(owner, exercise)  # Another tab may have taken the number.
+    submission.is_practice = status.has_seen_the_key
+    submission.size = len(json.dumps([prompt, submission.answers, submission.result]))
     quota.check(owner, submission.size)
     submission.trial = kind.trial_for(exercise, submission)
     submission.save(force_insert=True)
     return submission
+
+
+def _next_version(owner: User, exercise: Exercise) -> int:
+    earlier = Submission.objects.filter(owner=owner, exercise_id=exercise.id)
+    return int(earlier.aggregate(last=Max("version", default=0))["last"]) + 1

@@ -74,6 +74,14 @@ class Kind:
     def as_submitted(self, owner: User, answers: Json) -> Json:
         return answers
 
+    def check(self, exercise: Exercise, submission: Submission) -> Json:
+        """Run whatever code marks a new, unsaved submission, and return its `result`.
+
+        No transaction is open, and the view is marked `@runs_code`. Raising BadInputError refuses
+        the submission. A fault of ours must not: leave `share_right` nothing to score instead.
+        """
+        return {}
+
     def trial_for(self, exercise: Exercise, submission: Submission) -> Trial | None:
         """The trial to attach to a new submission."""
         try:

@@ -17,6 +17,7 @@ from course.exercises.status import ExerciseStatus
 from course.exercises.student_status import Column, class_columns
 from course.lib.errors import BadInputError
 from course.markup.lesson import Exercise
+from course.site.code_views import runs_code
 from course.site.downloads import csv_download
 from course.site.form_fields import first_error
 
@@ -105,6 +106,7 @@ def arrange(request: ClassRequest, exercise_id: str) -> HttpResponse:
     return redirect("queue", request.cohort.slug, exercise_id)
 
 
+@runs_code
 @require_POST
 @class_staff
 def collect(request: ClassRequest, exercise_id: str) -> HttpResponse:

@@ -23,6 +23,7 @@ from course.exercises.sheet import Sheet, has_unsubmitted_changes, refuse
 from course.exercises.student_status import own_statuses
 from course.lib.errors import BadInputError
 from course.markup.lesson import Exercise, Lesson
+from course.site.code_views import runs_code
 from course.site.form_fields import cleaned, first_error
 
 IN_CONFLICT = "This was changed in another tab. Choose a version above, then submit."
@@ -53,6 +54,7 @@ def autosave(request: HttpRequest, exercise_id: str) -> HttpResponse:
     )
 
 
+@runs_code
 @require_POST
 def send(request: HttpRequest, exercise_id: str) -> HttpResponse:
     """Handle the Save and Submit buttons. The draft is saved first, whatever else happens."""
