@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,8 @@ from course.lib.textfiles import read_text
 from course.lib.wording import counted
 
 if TYPE_CHECKING:
+    from course.exercises.runner import Outcome
+    from course.markup.folder import Compiled
     from course.markup.source import Problem
     from course.wall.wire import Json
 
@@ -44,7 +47,8 @@ def run(arguments: Namespace) -> int:
     if not files:
         raise BadInputError(f"There are no lessons (.md files) in {root}.")
     compiled = [compile_lesson(file, root) for file in course_files(root)]
-    problems = problems_of(compiled)
+    failures = (problem for item in compiled for problem in _code_problems(item))
+    problems = sorted([*problems_of(compiled), *failures])
     lessons = [
         {
             "slug": lesson.slug,
@@ -58,6 +62,30 @@ def run(arguments: Namespace) -> int:
         if lesson and lesson.file.name != GLOSSARY
     ]
     return _report(arguments, counted(len(files), "lesson"), lessons, problems)
+
+
+def _code_problems(item: Compiled) -> Iterator[Problem]:
+    """Run each code exercise's tests. Compiling a lesson never does, so that it stays quick."""
+    from course.exercises.runner import failed_cases, run_case
+    from course.markup.lesson import Exercise
+    from course.markup.source import Problem
+
+    file, exercises = str(item.source.file), item.lesson.all(Exercise) if item.lesson else ()
+    for code in (exercise.assessment for exercise in exercises if exercise.assessment):
+        for name, cases in (("visible", code.visible), ("hidden", code.hidden)):
+            for case in cases:
+                if not (outcome := run_case(code.solution, case)).passed:
+                    message = f"The worked answer fails this {name} test. {_why(outcome)}"
+                    yield Problem(file, case.line, "error", message)
+            if not failed_cases(code.starter, cases):
+                message = f"The starter passes every {name} test, so there is nothing to write."
+                yield Problem(file, code.starter_line, "error", message)
+
+
+def _why(outcome: Outcome) -> str:
+    if (error := outcome.error) is None:
+        return f"It gave {' '.join(outcome.got.split())[:200]}."
+    return f"Line {error.line} of its code: {error.problem}" if error.line else error.problem
 
 
 def _lint_task(arguments: Namespace) -> int:

@@ -1,19 +1,42 @@
 """What staff can do about an edit to the course that would change their class's scores."""
 
+import time
+from itertools import takewhile
+
 from django.db import transaction
 from django.db.models import F, Max
 
 from course.classroom.models import Cohort
+from course.exercises.kinds import KINDS
 from course.exercises.models import Assignment, Draft, Fate, KeyView, Submission
 from course.exercises.prompts import current_prompts, fingerprint
 from course.exercises.student_status import Column
 from course.lib.errors import BadInputError
+from course.markup.lesson import Exercise
+
+RERUN_SECONDS = 30
+"""Short enough that a proxy does not give up on the page."""
 
 
 def confirm(column: Column, shown: str) -> None:
     if column.edit is None or fingerprint(column.edit) != shown:
         raise BadInputError("The exercise has changed again. Nothing was confirmed, so look again.")
+    if column.unchecked:
+        raise BadInputError("Run the new hidden tests first, to see what they do to the scores.")
     Assignment.objects.filter(id=column.assignment.id).update(prompt=column.edit, held_edit="")
+
+
+def rerun_checks(column: Column, exercise: Exercise) -> tuple[int, int]:
+    """Check the unchecked submissions for a while. Return how many were done, and are left."""
+    waiting, done = column.unchecked, 0
+    deadline = time.monotonic() + RERUN_SECONDS
+    for submission in takewhile(lambda _: time.monotonic() < deadline, waiting):
+        if result := KINDS[submission.kind].check(exercise, submission):
+            Submission.objects.filter(id=submission.id).update(result=submission.result | result)
+            done += 1
+    # The edit is weighed again, now that its scores are known.
+    Assignment.objects.filter(id=column.assignment.id).update(held_edit="")
+    return done, len(waiting) - done
 
 
 def keep_or_drop(cohort: Cohort, column: Column, fate: Fate) -> None:

@@ -13,6 +13,7 @@ from course.wall.wire import Json
 def prompt_of(lesson: Lesson, exercise: Exercise) -> Json:
     """An exercise as JSON. Its `key` is the answer, which must not be sent with the rest."""
     rubric = [asdict(criterion) for criterion in exercise.rubric]
+    tests = {"tests": exercise.assessment.version} if exercise.assessment else {}
     return {
         "kind": exercise.kind,
         "lesson": lesson.title,
@@ -25,6 +26,7 @@ def prompt_of(lesson: Lesson, exercise: Exercise) -> Json:
             "worked": html_of(exercise.answer),
             "right": [choice.text for choice in exercise.choices if choice.is_right],
             "options": [choice.text for choice in exercise.choices],
+            **tests,
         },
     }
 

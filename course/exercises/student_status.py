@@ -11,7 +11,7 @@ from django.db.models import Case, Prefetch, Q, QuerySet, TextField, When
 from django.db.models.functions import Cast
 
 from course.classroom.models import Cohort, Member, User
-from course.exercises.kinds import SELF_MARKING
+from course.exercises.kinds import KINDS, SELF_MARKING
 from course.exercises.models import Assignment, Draft, Extension, Fate, Grade, Submission
 from course.exercises.prompts import current_prompts, fingerprint
 from course.exercises.status import ExerciseStatus
@@ -64,6 +64,17 @@ class Column:
     @property
     def needs_a_decision(self) -> bool:
         return self.edit is not None or (self.is_removed and not self.assignment.fate)
+
+    @property
+    def unchecked(self) -> list[Submission]:
+        """The submissions on which the lesson's present hidden tests have not been run."""
+        if self.is_removed:
+            return []
+        prompt = current_prompts()[self.id]
+        versions = (version for status in self.statuses for version in status.versions)
+        return [
+            version for version in versions if KINDS[version.kind].is_unchecked(prompt, version)
+        ]
 
     def changes_under(self, prompt: Json) -> list[ScoreChange]:
         pairs = ((s, replace(s, prompt=prompt)) for s in self.statuses)
@@ -122,16 +133,24 @@ def _adopt_edit(cohort: Cohort, column: Column) -> bool:
 
     if assignment.id and assignment.prompt is None and any(s.versions for s in column.statuses):
         update(prompt=column.prompt)
-    if edit is None or (assignment.released and assignment.held_edit == fingerprint(edit)):
+    if edit is None:
         return False
-    if assignment.released:
-        changes = _load_column(cohort, list(cohort.students), column.id).changes_under(edit)
-        is_reweighted = edit["points"] != column.prompt["points"]
-        if any(change.falls or is_reweighted for change in changes):
+    has_new_tests = edit["key"].get("tests") != column.prompt["key"].get("tests")
+    if assignment.released or has_new_tests:
+        if assignment.held_edit == fingerprint(edit):
+            return False
+        if _must_wait(_load_column(cohort, list(cohort.students), column.id), edit):
             update(held_edit=fingerprint(edit))
             return False
     update(prompt=edit, held_edit="")
     return True
+
+
+def _must_wait(column: Column, edit: Json) -> bool:
+    """Whether the edit's scores are not known yet, or would upset ones that were released."""
+    is_reweighted = edit["points"] != column.prompt["points"]
+    upsets = any(change.falls or is_reweighted for change in column.changes_under(edit))
+    return bool(column.unchecked) or (column.assignment.released and upsets)
 
 
 def _load_column(cohort: Cohort, members: Sequence[Member], exercise_id: str) -> Column:

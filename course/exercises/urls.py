@@ -7,6 +7,7 @@ ONE = "classes/<slug:slug>/exercises/<str:exercise_id>"
 urlpatterns = [
     path("exercises/<str:exercise_id>/", student.send, name="exercise"),
     path("exercises/<str:exercise_id>/draft/", student.autosave, name="exercise-draft"),
+    path("exercises/<str:exercise_id>/tests/", student.run_tests, name="exercise-tests"),
     path("exercises/<str:exercise_id>/settle/", student.settle, name="exercise-settle"),
     path("transcripts/<str:id>/sort/", sorting.sort_the_wall, name="sort"),
     path("submissions/", student.outside_any_class, name="submissions"),
@@ -16,6 +17,7 @@ urlpatterns = [
     path(f"{ONE}/", staff.queue, name="queue"),
     path(f"{ONE}/arrange/", staff.arrange, name="arrange"),
     path(f"{ONE}/collect/", staff.collect, name="collect"),
+    path(f"{ONE}/rerun/", staff.rerun, name="rerun"),
     path("classes/<slug:slug>/grade/<uuid:id>/", grading.grade, name="grade"),
     path("classes/<slug:slug>/gradebook/", staff.show_gradebook, name="gradebook"),
     path(

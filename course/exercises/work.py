@@ -117,6 +117,9 @@ def _store(submission: Submission, exercise: Exercise) -> Submission:
         Assignment.objects.filter(id=assignment.id, prompt=None).update(prompt=prompt)
     status = own_statuses(owner, cohort, exercise.id)[exercise.id]
     if status.submission and status.submission.answers == submission.answers:
+        if status.check_error:  # Submitting again is how a learner retries a check that broke.
+            status.submission.result = submission.result
+            status.submission.save(update_fields=["result"])
         return status.submission
 
     kind = KINDS[exercise.kind]

@@ -9,7 +9,7 @@ from course.agent.models import PERSON, Model
 from course.agent.policy_check import warnings_for
 from course.agent.state import Arm, Setup
 from course.lib.errors import BadInputError, unknown
-from course.markup import challenges, exercises, includes, polls
+from course.markup import challenges, code, exercises, includes, polls
 from course.markup.lesson import Box, Element, Instrument, Lab, Notes
 from course.markup.options import Options, Words
 from course.markup.passages import Node
@@ -83,7 +83,7 @@ def _policy(name: str, rules: dict[str, Any]) -> Policy:
         raise BadInputError(f'Policy "{name}": {error}') from error
 
 
-READERS: dict[str, Callable[[RawBlock], Element]] = {
+READERS: dict[str, Callable[[RawBlock], Element | None]] = {
     "box": _box,
     "principle": _box,
     "steps": _box,
@@ -93,6 +93,7 @@ READERS: dict[str, Callable[[RawBlock], Element]] = {
     "question": exercises.question,
     "choice": exercises.choice,
     "sort": exercises.sort,
+    "code": code.code,
     "challenge": challenges.challenge,
     "lab": _lab,
     "poll": polls.poll,

@@ -16,6 +16,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 MAX_NESTING = 16
 BLOCK_OPENING = re.compile(r"/{3,}\s*([^\s|/]+)\s*(?:\|(.*))?")
 BLOCK_CLOSING = re.compile(r"/{3,}")
+ODDLY_SPACED_HEADING = re.compile(r"(#{1,6})[^\S \t]\s*(.+)")
 FENCE = re.compile(r"`{3,}|~{3,}")
 MARK = re.compile(r"==(?=[^\s=])(.{0,2000}?[^\s=])==")
 MATHS = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
@@ -49,6 +50,20 @@ def _closing_line(state: StateBlock, start: int, end: int) -> int:
         elif BLOCK_CLOSING.fullmatch(line) and (depth := depth - 1) == 0:
             return number
     return end
+
+
+def _heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Parse a heading whose # is followed by a non-breaking space, or another unusual one."""
+    heading = ODDLY_SPACED_HEADING.fullmatch(_line(state, start))
+    if not heading or state.is_code_block(start):
+        return False
+    if not silent:
+        tag, state.line = f"h{len(heading[1])}", start + 1
+        state.push("heading_open", tag, 1).map = [start, state.line]
+        text = state.push("inline", "", 0)
+        text.content, text.map, text.children = heading[2], [start, state.line], []
+        state.push("heading_close", tag, -1)
+    return True
 
 
 def _line(state: StateBlock, number: int) -> str:
@@ -103,6 +118,7 @@ MARKDOWN = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 4}).enable(
 MARKDOWN.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
 MARKDOWN.use(admon_plugin).use(deflist_plugin)
 MARKDOWN.block.ruler.before("fence", "block", _block, {"alt": ["paragraph", "blockquote", "list"]})
+MARKDOWN.block.ruler.after("heading", "spaced", _heading, {"alt": ["paragraph", "blockquote"]})
 MARKDOWN.inline.ruler.before("escape", "maths", _maths)
 MARKDOWN.inline.ruler.before("emphasis", "mark", _mark)
 MARKDOWN.add_render_rule("maths", _render_maths)

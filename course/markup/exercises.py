@@ -8,7 +8,7 @@ from pydantic import Field
 
 from course.agent.state import Arm
 from course.lib.errors import BadInputError
-from course.markup.lesson import Choice, Criterion, Exercise
+from course.markup.lesson import Choice, Criterion, Exercise, Passage
 from course.markup.options import Options, WithUnit, Words
 from course.markup.raw_block import RawBlock
 from course.markup.worlds import WorldSpec
@@ -80,6 +80,12 @@ def world_of(block: RawBlock, options: WorldOptions, *, to_sort: bool = False) -
 
 def exercise_of(block: RawBlock, options: ExerciseOptions) -> Exercise:
     body, inner = block.contents("answer")
+    return exercise_from(block, options, body, inner.get("answer"))
+
+
+def exercise_from(
+    block: RawBlock, options: ExerciseOptions, body: tuple[Passage, ...], answer: RawBlock | None
+) -> Exercise:
     return Exercise(
         id=block.claim(options.id),
         kind=block.name,
@@ -87,7 +93,7 @@ def exercise_of(block: RawBlock, options: ExerciseOptions) -> Exercise:
         body=body,
         points=options.points,
         rubric=_rubric(options),
-        answer=inner["answer"].body() if inner else (),
+        answer=answer.body() if answer else (),
     )
 
 

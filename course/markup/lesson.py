@@ -8,6 +8,8 @@ from typing import ClassVar, Literal, TypeVar
 
 from course.agent.scenario import Scenario
 from course.agent.state import Arm
+from course.lib.digests import digest
+from course.markup.cases import Case
 from course.markup.sanitise import sanitise
 from course.markup.worlds import WorldSpec
 from course.wall.policy import Policy
@@ -87,6 +89,25 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Assessment:
+    """The code and the tests of a code exercise."""
+
+    starter: str
+    starter_line: int
+    solution: str = field(repr=False)
+    """The code of the worked answer."""
+    listing: Passage
+    """The visible tests, as the learner reads them."""
+    visible: tuple[Case, ...]
+    hidden: tuple[Case, ...] = field(repr=False)
+
+    @cached_property
+    def version(self) -> str:
+        """Names the hidden tests without revealing them. Comments and test names do not count."""
+        return digest(*sorted(case.snippet + case.expected for case in self.hidden), length=16)
+
+
+@dataclass(frozen=True)
 class Exercise:
     template: ClassVar = "exercise"
     id: str
@@ -98,8 +119,10 @@ class Exercise:
     answer: tuple[Passage, ...] = ()
     """The worked answer. It is held back until the learner may see it."""
     code: bool = False
+    """Whether a question is answered in code, which is never run."""
     choices: tuple[Choice, ...] = ()
     world: WorldSpec | None = None
+    assessment: Assessment | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """A `///` block before it is parsed: its name, its options and its contents."""
 
 import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -33,13 +34,18 @@ class RawBlock:
         lines = textwrap.dedent("\n".join(self.option_lines).expandtabs(4)).split("\n")
         return read_options(model, lines, self.line + 1, self.source)
 
+    def nodes(self) -> Iterator[Node]:
+        skipped = len(self.option_lines)
+        return nodes("\n".join(self.lines[skipped:]), self.line + 1 + skipped, self.source)
+
     def contents(self, *inner: str) -> tuple[tuple[Passage, ...], dict[str, "RawBlock"]]:
         """Parse the block's passages and inner blocks. Only those named in `inner` are allowed."""
-        skipped = len(self.option_lines)
         passages, blocks = [], {}
-        for node in nodes("\n".join(self.lines[skipped:]), self.line + 1 + skipped, self.source):
+        for node in self.nodes():
             if node.tree.type != "block":
                 passages.append(passage(node, self.source))
+            elif node.tree.info in blocks:
+                self.source.error(node.line, f"This {self.name} has two {node.tree.info} blocks.")
             elif node.tree.info in inner:
                 blocks[node.tree.info] = RawBlock.of(node, self.source)
             else:

@@ -12,6 +12,7 @@ from course.cognition.models import Thought
 from course.lab.models import LogImport, Run, SavedPolicy
 from course.live.topics import ticket
 from tests.support.classes import hand_in
+from tests.support.code import EXERCISE
 from tests.support.runs import work_off_the_queue
 from tests.support.talks import give_talk
 
@@ -43,6 +44,7 @@ TABLE = {
     "POST /lessons/all/read/": SIGNED_IN,
     "POST /exercises/explain/": OWN,
     "POST /exercises/explain/draft/": OWN,
+    "POST /exercises/double/tests/": OWN,
     "POST /exercises/explain/settle/": SIGNED_IN,
     "GET /submissions/": OWNER_ONLY,
     "GET /submissions/{submission}/": OWN_AND_STAFF,
@@ -122,6 +124,7 @@ TABLE = {
     "POST /classes/a/people/{member}/link/": STAFF,
     "GET /classes/a/exercises/explain/": STAFF,
     "POST /classes/a/exercises/explain/collect/": STAFF,
+    "POST /classes/a/exercises/double/rerun/": STAFF,
     "POST /classes/a/grade/{submission}/": STAFF,
     "GET /classes/a/thoughts/": STAFF,
     "POST /classes/a/thoughts/think/": STAFF,
@@ -162,7 +165,7 @@ user: Hello
 
 @pytest.fixture
 def things(room, provider, course_folder):
-    (course_folder / "more.md").write_text(MORE)
+    (course_folder / "more.md").write_text(MORE + EXERCISE)
     (course_folder / "data.csv").write_text("1")
     pat = room.student
     pat.post("/lab/trial/venue/", {"arms": ["lean"], "n": 1, "seed": 1, "pages": 1})

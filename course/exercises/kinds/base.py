@@ -82,6 +82,14 @@ class Kind:
         """
         return {}
 
+    def is_unchecked(self, prompt: Json, submission: Submission) -> bool:
+        """Whether `check` must be run again before that prompt can score the submission."""
+        return False
+
+    def check_summary(self, prompt: Json, submission: Submission) -> str:
+        """What its author is told of the check at once, even while the score is held."""
+        return ""
+
     def trial_for(self, exercise: Exercise, submission: Submission) -> Trial | None:
         """The trial to attach to a new submission."""
         try:

@@ -67,3 +67,8 @@ def kind_of(submission: Submission, attribute: str) -> object:
 @register.filter
 def share_right(submission: Submission, prompt: Json) -> float | None:
     return KINDS[submission.kind].share_right(prompt, submission)
+
+
+@register.filter
+def check_summary(submission: Submission, prompt: Json) -> str:
+    return KINDS[submission.kind].check_summary(prompt, submission)

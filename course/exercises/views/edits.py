@@ -20,8 +20,11 @@ def review(request: ClassRequest) -> HttpResponse:
         return _decide(request, slug=request.cohort.slug)
     found = class_columns(request.cohort).values()
     context = {
+        "to_rerun": [c for c in found if c.edit and c.unchecked],
         "edited": [
-            (c, c.edit, fingerprint(c.edit), c.changes_under(c.edit)) for c in found if c.edit
+            (c, c.edit, fingerprint(c.edit), c.changes_under(c.edit))
+            for c in found
+            if c.edit and not c.unchecked
         ],
         "removed": [
             (

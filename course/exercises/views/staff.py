@@ -9,13 +9,14 @@ from django.views.decorators.http import require_POST
 
 from course.catalogue.access import activity_or_404
 from course.classroom.access import ClassRequest, class_instructor, class_staff
-from course.exercises import gradebook, work
+from course.exercises import edits, gradebook, work
 from course.exercises.forms import ArrangeForm
 from course.exercises.grading import GradingQueue, most_missorted
 from course.exercises.models import Assignment
 from course.exercises.status import ExerciseStatus
 from course.exercises.student_status import Column, class_columns
 from course.lib.errors import BadInputError
+from course.lib.wording import counted
 from course.markup.lesson import Exercise
 from course.site.code_views import runs_code
 from course.site.downloads import csv_download
@@ -75,6 +76,7 @@ def queue(request: ClassRequest, exercise_id: str) -> HttpResponse:
         "waiting": len(grading_queue.waiting(everyone)),
         "first": grading_queue.after(everyone, None),
         "collectable": len(_collectable(column)),
+        "unchecked": len(column.unchecked),
         "students": sorted((s.member for s in everyone if s.member.user), key=str),
     }
     return render(request, "exercises/queue.html", context)
@@ -120,6 +122,22 @@ def collect(request: ClassRequest, exercise_id: str) -> HttpResponse:
         except BadInputError as error:
             messages.error(request, f"The draft of {status.member} was left: {error}")
     messages.success(request, f"{collected} collected.")
+    return redirect("queue", request.cohort.slug, exercise_id)
+
+
+@runs_code
+@require_POST
+@class_staff
+def rerun(request: ClassRequest, exercise_id: str) -> HttpResponse:
+    """Run the hidden tests where they have changed, or where they could not be run before."""
+    _, exercise = activity_or_404(request, Exercise, exercise_id)
+    done, left = edits.rerun_checks(column_or_404(request, exercise_id), exercise)
+    messages.success(request, f"The hidden tests were run on {counted(done, 'submission')}.")
+    if left:
+        advice = "Run them again. If none is marked, `leanwall lint` names any test that is broken."
+        messages.warning(request, f"{left} still to mark. {advice}")
+    if column_or_404(request, exercise_id).edit:
+        return redirect("edits", request.cohort.slug)
     return redirect("queue", request.cohort.slug, exercise_id)
 
 

@@ -15,6 +15,7 @@ from course.catalogue.access import activity_or_404
 from course.classroom.access import SignedInRequest, learner, owner_only, signed_in
 from course.classroom.models import STAFF, Cohort, User
 from course.exercises import grading, held_edits, work
+from course.exercises.code_report import Report
 from course.exercises.forms import GradeForm, SheetForm
 from course.exercises.kinds import KINDS, as_lines, is_blank
 from course.exercises.models import Submission
@@ -27,6 +28,7 @@ from course.site.code_views import runs_code
 from course.site.form_fields import cleaned, first_error
 
 IN_CONFLICT = "This was changed in another tab. Choose a version above, then submit."
+SIGNED_OUT = "You are signed out. Sign in again in another tab, then run the tests."
 
 
 @require_POST
@@ -78,6 +80,30 @@ def send(request: HttpRequest, exercise_id: str) -> HttpResponse:
         return redirect(f"{back}-submit")
     # The lesson now shows another class's sheet, so the receipt is shown by itself.
     return redirect(f"{back}-receipt" if cohort == author.cohort else submission)
+
+
+@runs_code
+@require_POST
+def run_tests(request: HttpRequest, exercise_id: str) -> HttpResponse:
+    """Run a code exercise's visible tests. Without JavaScript, this also saves the draft."""
+    lesson, exercise = activity_or_404(request, Exercise, exercise_id)
+    if exercise.assessment is None:
+        raise Http404
+    form, back = SheetForm(request.POST), address_of(lesson, exercise)
+    is_in_page = "HX-Request" in request.headers
+    if (author := _author(request, form)) is None:
+        if is_in_page:
+            return HttpResponse(SIGNED_OUT, content_type="text/plain", status=401)
+        return _hold_until_signed_in(request, form, exercise, back)
+    cohort = form.cohort_of(author)
+    edit = _edit(request, form, exercise, cohort)
+    # With JavaScript only autosave writes, so that an older text cannot overtake a newer one.
+    is_saved = not is_in_page and work.save(author, cohort, exercise.id, edit)[1]
+    report = Report.of(edit.answers["code"], exercise.assessment)
+    if is_in_page:
+        return render(request, "exercises/kinds/code/_report.html", {"report": report})
+    context = {"lesson": lesson, "exercise": exercise, "back": back, "is_saved": is_saved}
+    return render(request, "exercises/test_results.html", {"report": report, **context})
 
 
 @require_POST
