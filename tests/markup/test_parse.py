@@ -1,3 +1,4 @@
+from html import unescape
 from pathlib import Path
 
 import pytest
@@ -111,3 +112,12 @@ def test_no_text_crashes_the_parser(lines):
     assert all(problem.line >= 1 for problem in problems)
     for conversation in lesson.conversations.values():
         assert conversation.transcript.tokens_read >= 0
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u3000", "\u00a0 "])
+def test_any_space_after_the_hashes_makes_a_heading(space):
+    text = f"#{space}Title\nProse\n##{space}*One* {{#first}}\n```\n#{space}comment\n```"
+    lesson, problems = parse(text)
+    assert (lesson.title, problems) == ("Title", [])
+    assert [(s.id, s.title) for s in lesson.sections] == [("opening", ""), ("first", "One")]
+    assert f"#{space}comment" in unescape(html_of(lesson.all(Passage)))
