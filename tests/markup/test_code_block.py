@@ -1,5 +1,8 @@
 """Writing a code exercise: what compiling and `lint` say of each mistake."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from course import config
@@ -40,6 +43,13 @@ def test_lint_names_the_line_and_quotes_no_hidden_test(tmp_path, capsys, old, ne
 
 def test_the_starter_course_has_code_that_passes_lint():
     assert main(["lint", str(config.PACKAGE / "starter")]) == 0
+
+
+def test_the_example_in_the_manual_passes_lint(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text()
+    example = re.search(r"^/// code .*?(?=^````)", manual, re.S | re.M)[0]
+    (tmp_path / "a.md").write_text(f"# Example\n{example}")
+    assert main(["lint", str(tmp_path)]) == 0
 
 
 def test_compiling_a_lesson_runs_no_code(tmp_path, monkeypatch):
