@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pprint import pformat
+from typing import Any
 
 from course.lib.sandbox import CodeError, sandbox
 from course.markup.cases import MAX_VALUE, Case
@@ -82,7 +83,7 @@ def _is_expected(value: str, expected: str) -> bool:
         return False
 
 
-def _are_equal(one: object, other: object) -> bool:
+def _are_equal(one: Any, other: Any) -> bool:
     """Like ==, but a float may be off by a rounding error, and True is not 1."""
     match one, other:
         case list(), list():
@@ -93,7 +94,7 @@ def _are_equal(one: object, other: object) -> bool:
             return one is other
         case (float(), int() | float()) | (int(), float()):
             return math.isclose(one, other, abs_tol=1e-12)
-    return one == other
+    return bool(one == other)
 
 
 def _as_python(value: str) -> str:
