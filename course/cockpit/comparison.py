@@ -18,9 +18,9 @@ class Side:
     url: str
     subtitle: str = ""
     reading: Iteration | None = None
-    """The iteration that the model is reading now, if the run is under way."""
-    reading_for: int = 0
-    """How many seconds the model has been reading it."""
+    """The iteration that the model is reading now, unless it would take running code to show it."""
+    reading_for: int | None = None
+    """How many seconds the model has been reading. None if it is not reading."""
     source: str = ""
     """A label to show in place of the transcript's own source."""
 

@@ -2,16 +2,26 @@
 
 from django.urls import reverse
 
-from course.agent.state import State
+from course.agent.scenario import Scenario
+from course.agent.state import Arm, State
 from course.cockpit.comparison import Column, Side, compare
 from course.markup.lesson import Conversation, Lab, Lesson
 from course.scenarios.recordings import recorded
+
+AUTHORS_CHOICE = "the author’s own choice of lines"
+
+
+def arm_title(scenario: Scenario, arm: Arm) -> str:
+    """An arm's name and label. Any policy that was told which lines are needed says so."""
+    if arm.policy.chosen and arm.name not in scenario.presets:
+        return f"{arm.name} ({AUTHORS_CHOICE})"
+    return scenario.title_of(arm.name)
 
 
 def side_of(state: State, url: str) -> Side:
     setup = state.setup
     world = ", ".join((f"seed {setup.seed}", *(f"{n} {name}" for name, n in setup.dials.items())))
-    return Side(setup.scenario.title_of(setup.arm.name), state.transcript, url, world)
+    return Side(arm_title(setup.scenario, setup.arm), state.transcript, url, world)
 
 
 def scripted_pair(lesson: Lesson, second: Conversation) -> list[Column]:

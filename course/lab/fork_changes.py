@@ -19,6 +19,8 @@ def changes(original: State, fork: State) -> list[str]:
     at = fork.steps_before - original.steps_before
     if at >= len(original.transcript.iterations):  # The original was re-recorded, and is shorter.
         return lines
+    if now.runs_code and not fork.transcript.iterations:  # Reading a trial never runs code.
+        return [*lines, "Its first wall will be compared once the model has answered it."]
     before = original.transcript.iterations[at]
     try:
         after = next(iter(fork.transcript.iterations), None) or next_iteration(fork)

@@ -12,6 +12,7 @@ from course.agent.models import PERSON, Model
 from course.agent.scenario import Scenario
 from course.agent.state import Arm, Setup
 from course.classroom.models import User
+from course.cockpit.sides import arm_title
 from course.lab.models import SavedPolicy
 from course.lab.runs import MOST_WAITING
 from course.markup.lesson import Lab
@@ -71,7 +72,7 @@ class SetupForm(forms.Form):
 
     @property
     def arm_choices(self) -> list[tuple[str, str]]:
-        return [(name, self.scenario.title_of(name)) for name in self.arms]
+        return [(name, arm_title(self.scenario, arm)) for name, arm in self.arms.items()]
 
     def add_world(self, seed: int, dials: Mapping[str, int], label: str = "Seed") -> None:
         self.fields["seed"] = forms.IntegerField(

@@ -7,18 +7,33 @@ from django import forms
 from course.agent.scenario import Scenario
 from course.agent.state import Arm, Setup
 from course.classroom.models import User
+from course.cockpit.sides import AUTHORS_CHOICE
 from course.lab.forms import SetupForm
 from course.lib.errors import BadInputError
+from course.lib.sandbox import MAX_CODE
+from course.site.form_fields import TextField
 from course.wall.policy import Policy
 
 GROUPS = {
     "Rendering": ("text", "results"),
     "Help": ("advice",),
-    "Selection": ("documents", "chapters", "other_documents", "fragments", "tools"),
+    "Selection": ("documents", "chapters", "other_documents", "fragments", "tools", "chosen"),
     "Placement": ("pin", "never", "place_last", "repeat_last"),
     "Lifetime": ("mask_after", "keep_last", "recall", "frozen"),
     "Budget": ("budget", "reserve"),
 }
+STARTER = '''\
+def build_wall(blocks, task):
+    """Return the blocks to show, in order."""
+    wall = []
+    for block in blocks:
+        is_result = block["kind"] == "result"
+        if is_result and block["age"] > 1:
+            # Shorten old results. Is anything lost?
+            block["text"] = block["text"][:200]
+        wall.append(block)
+    return wall
+'''
 
 
 def _count(label: str, unset: str) -> forms.IntegerField:
@@ -37,7 +52,19 @@ def _selectors(label: str) -> forms.CharField:
     return forms.CharField(label=label, required=False, max_length=500)
 
 
+def _chosen_lines(scenario: Scenario, start: Policy) -> dict[str, tuple[str, ...] | None]:
+    """The values of the `chosen` rule that the form offers, by the name of each option."""
+    offered: dict[str, tuple[str, ...] | None] = {"": None}
+    if authors := scenario.walls["lean"].chosen:
+        offered |= {"author": authors, "none": ()}
+    if start.chosen not in offered.values():
+        offered["other" if start.chosen else "none"] = start.chosen
+    return offered
+
+
 class PolicyForm(SetupForm):
+    """`start` is the policy that the builder was opened on."""
+
     name = forms.RegexField(
         r"^[a-z0-9][a-z0-9-]*$",
         max_length=40,
@@ -61,9 +88,18 @@ class PolicyForm(SetupForm):
     advice = forms.BooleanField(label="Show the scenario’s advice", required=False)
     budget = _count("Tokens", "no limit")
     reserve = _count("Of those, for the reply", "0")
+    python = forms.BooleanField(label="Run my own build_wall after the rules", required=False)
+    code = TextField()
 
-    def __init__(self, user: User | None, scenario: Scenario, data: Any) -> None:
+    def __init__(self, user: User | None, scenario: Scenario, data: Any, start: Policy) -> None:
         super().__init__(user, scenario, data)
+        self.chosen_lines = _chosen_lines(scenario, start)
+        labels = {"": "all", "author": AUTHORS_CHOICE, "other": f"{AUTHORS_CHOICE} in another task"}
+        self.fields["chosen"] = forms.ChoiceField(
+            label="Lines of the material",
+            choices=[(name, labels.get(name, name)) for name in self.chosen_lines],
+            required=False,
+        )
         names = [(name, name) for name in scenario.formulations]
         self.fields["formulation"] = forms.ChoiceField(choices=names)
         self.add_world(1, {})
@@ -80,13 +116,36 @@ class PolicyForm(SetupForm):
             "seed": 1,
             **scenario.settle_dials({}),
         }
-        return rules | world
+        lines = _chosen_lines(scenario, policy).items()
+        chosen = next(name for name, ids in lines if ids == policy.chosen)
+        code = {"python": bool(policy.code), "code": policy.code or STARTER}
+        return rules | world | code | {"chosen": chosen}
 
     @property
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
         world = ("formulation", "seed", *self.scenario.dials)
         groups = {**GROUPS, "The world to try it on": world}
-        return [(title, [self[name] for name in names]) for title, names in groups.items()]
+        unused = () if len(self.chosen_lines) > 1 else ("chosen",)
+        return [
+            (title, [self[name] for name in names if name not in unused])
+            for title, names in groups.items()
+        ]
+
+    def clean_chosen(self) -> tuple[str, ...] | None:
+        return self.chosen_lines[self.cleaned_data["chosen"]]
+
+    def clean_code(self) -> str:
+        code = self.cleaned_data["code"]
+        if not self.cleaned_data["python"]:
+            return ""
+        if self.user is None:
+            raise forms.ValidationError("Sign in to run code of your own.")
+        if len(code) > MAX_CODE:
+            raise forms.ValidationError(f"It is over the limit of {MAX_CODE:,} characters.")
+        try:
+            return Policy.from_python(code).code
+        except BadInputError as error:
+            raise forms.ValidationError(str(error)) from error
 
     def clean_model(self) -> Any:
         """A preview needs no model."""

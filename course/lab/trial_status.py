@@ -112,6 +112,7 @@ def _side(run: Run) -> Side:
     side = side_of(run.state, run.stored.get_absolute_url())
     if run.asked_at is None:
         return side
-    seconds = int((timezone.now() - run.asked_at).total_seconds())
-    reading = with_needs(run.state, next_iteration(run.state))
-    return replace(side, reading=reading, reading_for=seconds)
+    side = replace(side, reading_for=int((timezone.now() - run.asked_at).total_seconds()))
+    if run.setup.runs_code:  # The wall is stored with its reply. Building it here would run code.
+        return side
+    return replace(side, reading=with_needs(run.state, next_iteration(run.state)))

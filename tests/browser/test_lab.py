@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.policies import BRIEF, BROKEN
+
 WALL_COCKPITS = (
     "/lessons/two-loads/cockpit/?iteration=4",
     "/transcripts/venue-crowded-1000/",
@@ -44,6 +46,33 @@ def test_the_wall_changes_as_a_policy_is_built_and_then_it_runs(new_page, sign_u
 
     page.get_by_role("button", name="Save and run").click()
     expect(page.locator(".verdict.passed")).to_be_visible()
+
+
+def test_typed_code_outlives_an_error_a_lost_network_and_a_reload(new_page, sign_up):
+    sign_up(page := new_page())
+    page.goto("/lab/walls/venue/")
+    page.get_by_label("Run my own build_wall").check()
+    editor, blocks = page.get_by_label("Your code"), page.get_by_label("The blocks")
+    file = {"name": "brief.py", "mimeType": "text/x-python", "buffer": BRIEF.encode()}
+    page.get_by_label("Upload a .py file").set_input_files(file)
+    expect(blocks).to_contain_text("In brief: ")
+    editor.fill(BROKEN)
+    expect(page.locator("#code-problem")).to_contain_text("line 2: KeyError")
+    expect(blocks).to_contain_text("In brief: ")
+
+    page.context.set_offline(True)
+    editor.fill(BRIEF)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("The server cannot be reached")).to_be_visible()
+    page.context.set_offline(False)
+    page.reload()
+    expect(editor).to_have_value(BRIEF)
+    expect(blocks).to_contain_text("In brief: ")
+
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Every lab now offers my-crowded")).to_be_visible()
+    expect(editor).to_have_value(BRIEF)
+    assert page.evaluate("localStorage.length") == 0
 
 
 def test_a_trial_fills_in_while_you_watch(new_page, sign_up, provider):

@@ -39,7 +39,7 @@ pytestmark = pytest.mark.usefixtures("student")
 
 def test_a_preview_follows_the_policy_and_calls_no_model(client, provider):
     def measure(**changes):
-        return client.get(BUILDER, RULES | changes).context["instruments"].measure
+        return client.get(BUILDER, RULES | changes).context["preview"].instruments.measure
 
     assert measure().tokens < measure(results="plain").tokens / 2
     assert (len(measure().missing), len(measure(mask_after=1).missing)) == (0, 8)
@@ -164,7 +164,7 @@ def test_an_import_is_private_even_from_the_instructor(client, instructor):
 def test_marks_give_a_meter_and_show_what_a_policy_would_lose(client):
     address = client.post("/lab/import/", {"text": json.dumps(LOG)}).url
     page = client.post(f"{address}mark/?iteration=3", {"needed": ["result-3"]}, follow=True)
-    _, masking = page.context["savings"][0]
+    _, masking, _ = page.context["savings"][0]
     assert (masking.missing, masking.saved > 490) == (1, True)
     assert client.get(f"{address}?iteration=3").context["instruments"].measure.needed == 501
 

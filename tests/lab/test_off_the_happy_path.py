@@ -158,7 +158,7 @@ def test_a_saving_that_breaks_the_cache_is_shown_to_cost_more(client, student):
         ]
     log = client.post("/lab/import/", {"text": json.dumps(messages)}).url
     page = client.get(f"{log}mark/")
-    saving = {policy.mask_after: saving for policy, saving in page.context["savings"]}[5]
+    saving = {policy.mask_after: saving for policy, saving, _ in page.context["savings"]}[5]
     assert saving.cost_after < saving.cost_before
     assert saving.cached_cost_after > 2 * saving.cached_cost_before
     assert "costs more" in page.text

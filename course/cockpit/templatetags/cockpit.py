@@ -6,6 +6,7 @@ from django.utils.html import escape, format_html, format_html_join
 from course.cockpit.comparison import evidence_of
 from course.cockpit.sides import recorded_runs, scripted_pair
 from course.lib.wording import dollars
+from course.wall.blocks import Placement
 from course.wall.meter import Span
 from course.wall.wire import Json
 
@@ -30,6 +31,12 @@ def mark_needed(spans: Iterable[Span]) -> str:
         for span in spans
     )
     return format_html_join("", "{}", zip(pieces))
+
+
+@register.filter
+def before_rewriting(placement: Placement) -> str:
+    """The text that a Python policy was handed for this block."""
+    return placement.block.rendered(placement.rendering)
 
 
 @register.filter

@@ -16,7 +16,10 @@ from course.jobs.queue import live_workers
 from course.lab import imports
 from course.lab.models import LogImport, SavedPolicy
 from course.lib.errors import BadInputError
+from course.lib.sandbox import CodeError
+from course.site.code_views import runs_code
 from course.site.form_fields import FileOrTextForm, cleaned
+from course.wall.budget import BudgetError
 from course.wall.formats.documents import MAX_BYTES
 from course.wall.policy import Policy
 from course.wall.pricing import EXAMPLE_PRICE
@@ -53,6 +56,7 @@ def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
     return redirect(log.opens_at)
 
 
+@runs_code
 @signed_in
 def mark(request: SignedInRequest, id: UUID) -> HttpResponse:
     stored = _own_log(request, id)
@@ -66,7 +70,7 @@ def mark(request: SignedInRequest, id: UUID) -> HttpResponse:
         "stored": stored,
         "instruments": instruments,
         "needed": {need.block for need in instruments.iteration.needs or ()},
-        "savings": [(policy, _saving_under(stored.transcript, policy)) for policy in policies],
+        "savings": [(policy, *_saving_under(stored.transcript, policy)) for policy in policies],
         "price": EXAMPLE_PRICE,
         "is_marked": any(iteration.needs for iteration in stored.transcript.iterations),
     }
@@ -92,8 +96,11 @@ def _with_needs(transcript: Transcript, number: int, ids: list[str]) -> Transcri
     return replace(transcript, iterations=tuple(iterations))
 
 
-def _saving_under(transcript: Transcript, policy: Policy) -> Saving | None:
+def _saving_under(transcript: Transcript, policy: Policy) -> tuple[Saving | None, str]:
+    """The saving, or else why there is none."""
     try:
-        return replay(transcript, policy)
-    except BadInputError:  # Its budget is less than this log's pinned blocks.
-        return None
+        return replay(transcript, policy), ""
+    except BudgetError:
+        return None, "Its budget is less than this log’s pinned blocks."
+    except CodeError as error:
+        return None, str(error)

@@ -17,13 +17,15 @@ from course.lab.forms import PlayForm
 from course.lab.models import Run
 from course.lab.views.scenario_choice import scenario_context, scenario_or_404
 from course.lib.errors import BadInputError
+from course.lib.sandbox import CodeError
+from course.site.code_views import runs_code
 from course.wall.budget import BudgetError
 from course.wall.transcript import Reply
 
 
 @signed_in
 def new(request: SignedInRequest, scenario: str) -> HttpResponse:
-    found = scenario_or_404(scenario)
+    found = scenario_or_404(scenario, request)
     # A fresh world each time, since a person, unlike a model, remembers the last one.
     form = PlayForm(request.user, found, request.POST or None, seed=secrets.randbelow(1000))
     if form.is_valid():
@@ -35,6 +37,7 @@ def new(request: SignedInRequest, scenario: str) -> HttpResponse:
     return render(request, "lab/new_play.html", {"form": form, **scenario_context(found)})
 
 
+@runs_code
 @never_cache
 @signed_in
 def turn(request: SignedInRequest, id: UUID) -> HttpResponse:
@@ -44,11 +47,15 @@ def turn(request: SignedInRequest, id: UUID) -> HttpResponse:
     if run.outcome:
         return redirect(run.trial)
     try:
-        iteration = loop.next_iteration(state := run.state)
-    except BudgetError as fault:
+        return _play(request, run)
+    except (BudgetError, CodeError) as fault:
         runs.store(run, loop.halt(run.state, fault))
         return redirect(run.trial)
 
+
+def _play(request: SignedInRequest, run: Run) -> HttpResponse:
+    """Show the next wall, or act on the decision that was posted for it."""
+    iteration = loop.next_iteration(state := run.state)
     # Ignore a form from an earlier iteration, such as the second of a double click.
     post = request.POST if request.POST.get("revision") == str(run.revision) else None
     defined = {p.block.tool for p in iteration.wall.placements if p.block.kind == "tool"}
@@ -68,7 +75,7 @@ def turn(request: SignedInRequest, id: UUID) -> HttpResponse:
     if words or calls:
         reply = Reply(words, calls, cost=0, seconds=round(seconds, 1))
         runs.store(run, loop.advance(state, reply, iteration))
-        return redirect("play-turn", id)
+        return redirect("play-turn", run.trial_id)
 
     runs.unchanged(run).filter(asked_at=None).update(asked_at=timezone.now())
     context = {"run": run, "iteration": iteration, "forms": forms, "seconds": int(seconds)}

@@ -21,12 +21,14 @@ from course.lab.trial_status import TrialStatus
 from course.lab.views.scenario_choice import scenario_context, scenario_or_404
 from course.lib.errors import BadInputError
 from course.metering.allowed import price_of
+from course.site.code_views import runs_code
 from course.site.downloads import csv_download, json_download
 
 
+@runs_code
 @signed_in
 def new(request: SignedInRequest, scenario: str) -> HttpResponse:
-    found = scenario_or_404(scenario)
+    found = scenario_or_404(scenario, request)
     form = TrialForm(request.user, found, request.POST or request.GET or TrialForm.defaults(found))
     expected = None
     if form.is_valid():
