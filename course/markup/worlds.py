@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from course.agent.scenario import Scenario
 from course.agent.state import Arm
@@ -16,3 +17,5 @@ class WorldSpec:
     dials: Mapping[str, int]
     budget: int | None = None
     seeds: int = 1
+    check: Literal["model", "walls"] = "model"
+    """What scores a challenge: runs on a model, or the walls of the walkthrough alone."""
