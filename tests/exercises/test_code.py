@@ -93,6 +93,11 @@ def test_a_visitor_runs_nothing(room, monkeypatch):
     assert (response.status_code, response.text[:19]) == (401, "You are signed out.")
 
 
+def test_code_that_cannot_be_held_for_someone_signed_out_is_handed_back(room):
+    response = Client().post("/exercises/double/tests/", {"code": RIGHT})
+    assert response.status_code == 403 and "return x * 2" in response.text
+
+
 def test_hidden_tests_earn_the_points_and_the_answer_waits_for_release(room):
     submit(room.student, NUMBERS_ONLY)
     page = room.student.get("/lessons/all/").text

@@ -134,7 +134,7 @@ def rerun(request: ClassRequest, exercise_id: str) -> HttpResponse:
     done, left = edits.rerun_checks(column_or_404(request, exercise_id), exercise)
     messages.success(request, f"The hidden tests were run on {counted(done, 'submission')}.")
     if left:
-        advice = "Run them again. If none is marked, `leanwall lint` names any test that is broken."
+        advice = "Run them again. If that marks none, lint the course to find the broken test."
         messages.warning(request, f"{left} still to mark. {advice}")
     if column_or_404(request, exercise_id).edit:
         return redirect("edits", request.cohort.slug)

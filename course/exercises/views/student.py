@@ -184,5 +184,5 @@ def _hold_until_signed_in(
         )
         return response
     # They cannot be kept here, so they are handed back. A sort's lines could give its world away.
-    words = [] if KINDS[exercise.kind].marks_itself else ["\n".join(as_lines(edit.answers))]
+    words = [] if exercise.kind == "sort" else ["\n".join(as_lines(edit.answers))]
     return render(request, "home/stale_form.html", {"words": words}, status=403)
