@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from math import log, sqrt
 
-import snowballstemmer
+from course.lib.stemming import stem
 
 MIN_GROUP_SIZE = 3
 MIN_GROUP_SHARE = 0.12
@@ -31,12 +30,6 @@ class Group:
     members: list[int]
     """Indexes into the list of texts, the most typical first."""
     words: list[str]
-
-
-@lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    # A stemmer holds state, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def words_of(text: str) -> dict[str, str]:

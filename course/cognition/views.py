@@ -3,18 +3,17 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from course.catalogue.access import lessons_open_to
 from course.classroom.access import ClassRequest, SignedInRequest, class_staff, staff_only
 from course.classroom.models import STAFF
 from course.cognition import files, sources, tasks
-from course.cognition.forms import NoteForm, ObjectiveForm
-from course.cognition.models import Cycle, Mark, Notebook, Sample, Task, Thought, Trigger, Type
+from course.cognition.forms import KnowledgeForm, MarkForm, ThinkNowForm
+from course.cognition.models import Cycle, Notebook, Sample, Task, Thought, Trigger, Type
 from course.cognition.thinker import reasoning_model
 from course.jobs.queue import live_workers
-from course.lib.fields import parse_int
+from course.site.form_fields import cleaned
 
 THOUGHTS_PER_PAGE, CYCLES_LISTED, SAMPLES_LISTED = 24, 8, 48
 
@@ -37,8 +36,7 @@ def thoughts(request: ClassRequest) -> HttpResponse:
 @require_POST
 @class_staff
 def think_now(request: ClassRequest) -> HttpResponse:
-    task = request.POST.get("task", "")
-    task = task if task in Task.values else Task.CYCLE
+    task = cleaned(ThinkNowForm(request.POST))["task"]
     tasks.request(task, None if task == Task.AUDIT else request.cohort, Trigger.MANUAL)
     tasks.start_waiting()
     return redirect("thoughts", request.cohort.slug)
@@ -50,13 +48,10 @@ def thought(request: SignedInRequest, id: int) -> HttpResponse:
     if found.cohort and request.user.role_in(found.cohort) not in STAFF:
         raise Http404
     if request.method == "POST":
-        mark, back = request.POST.get("mark", ""), request.POST.get("next", "")
-        # Choosing the current mark again clears it.
-        found.mark = mark if mark in Mark.values and mark != found.mark else ""
-        found.save(update_fields=["mark"])
+        form = MarkForm(request.POST)
+        form.save(found)
         files.refresh()
-        is_local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-        return redirect(back if is_local else found)
+        return redirect(cleaned(form)["next"] or found)
     context = {
         "thought": found,
         "cited": sources.cited_by(found),
@@ -69,28 +64,18 @@ def thought(request: SignedInRequest, id: int) -> HttpResponse:
 
 @class_staff
 def knowledge(request: ClassRequest) -> HttpResponse:
-    cohort, post = request.cohort, request.POST
-    if request.method == "POST" and not request.is_instructor:
+    cohort, is_post = request.cohort, request.method == "POST"
+    if is_post and not request.is_instructor:
         raise PermissionDenied
-    note = NoteForm(post if "add-note" in post else None, prefix="note")
-    objective = ObjectiveForm(post if "add-objective" in post else None, prefix="objective")
-    if request.method == "POST" and not (note.errors or objective.errors):
-        for form in (note, objective):
-            if form.is_bound:
-                form.instance.cohort = cohort
-                form.save()
-        for name, rows in (("note", cohort.notes), ("objective", cohort.objectives)):
-            if id := parse_int(post.get(f"remove-{name}")):
-                rows.filter(id=id).delete()
-        if "hosted" in post:
-            allowed = {"allows_hosted": post["hosted"] == "yes"}
-            Notebook.objects.update_or_create(cohort=cohort, defaults=allowed)
+    form = KnowledgeForm(cohort, request.POST if is_post else None)
+    if form.is_valid():
+        form.save()
         messages.success(request, "Saved.")
         return redirect("knowledge", cohort.slug)
     lessons = lessons_open_to(cohort).values()
     context = {
-        "note": note,
-        "objective": objective,
+        "note": form.note,
+        "objective": form.objective,
         "outcomes": list(dict.fromkeys(o for lesson in lessons for o in lesson.outcomes)),
         "model": reasoning_model(),
         "allows_hosted": Notebook.objects.filter(cohort=cohort, allows_hosted=True).exists(),

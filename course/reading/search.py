@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-import snowballstemmer
 from django.utils.html import format_html, format_html_join
 
+from course.lib.stemming import stem
 from course.markup.lesson import Conversation, Element, Lesson, Notes, Passage, Section, html_of
 from course.markup.sanitise import text_of
 
@@ -66,9 +66,13 @@ def search(query: str, lessons: Iterable[Lesson]) -> list[Hit]:
 
 def _matching_words(word: str, text: str) -> set[str]:
     """The words or prefixes to highlight in the text, for one word of the query."""
-    stem = _stem(word)
+    wanted = _stem_in_any_spelling(word)
     alike = ((other, other.startswith(word)) for other in _vocabulary(text))
-    return {word if starts else other for other, starts in alike if starts or _stem(other) == stem}
+    return {
+        word if starts else other
+        for other, starts in alike
+        if starts or _stem_in_any_spelling(other) == wanted
+    }
 
 
 @lru_cache(maxsize=1024)
@@ -77,10 +81,10 @@ def _vocabulary(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
+def _stem_in_any_spelling(word: str) -> str:
     for british, american in SPELLINGS:
         word = british.sub(american, word)
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+    return stem(word)
 
 
 def _excerpt(text: str, wanted: re.Pattern[str]) -> list[str]:

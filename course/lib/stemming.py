@@ -1,0 +1,11 @@
+"""Reduce English words to their stems, so that "loads" and "loading" compare as equal."""
+
+from functools import lru_cache
+
+import snowballstemmer
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    # A stemmer holds state, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
