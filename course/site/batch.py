@@ -7,7 +7,6 @@ it. A batch is built at most once, and takes the values that differ by request a
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
 from typing import Any, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -47,60 +46,64 @@ class Batch:
         self._querysets = querysets
 
     def fetch(self, **values: object) -> Rows:
-        sql, parameters = self._statement
+        sql, constants, parameters = self._statement
         database = connections[DEFAULT_DB_ALIAS]
-        bound = [
-            p.output_field.get_db_prep_value(values[p.name], database)
-            if isinstance(p, Parameter)
-            else p
-            for p in parameters
-        ]
+        bound = {
+            name: field.get_db_prep_value(values[name], database)
+            for name, field in parameters.items()
+        }
         with database.cursor() as cursor:
-            cursor.execute(sql, bound)
-            return Rows(self._instances(cursor.fetchall()))
+            cursor.execute(sql, constants | bound)
+            return Rows(self._parts[row[0]].instance(row) for row in cursor.fetchall())
 
     @cached_property
     def _parts(self) -> list["_Part"]:
-        return [_Part(queryset) for queryset in self._querysets]
+        parts: list[_Part] = []
+        for queryset in self._querysets:
+            parts.append(_Part(queryset, start=parts[-1].end if parts else 1))
+        return parts
 
     @cached_property
-    def _starts(self) -> list[int]:
-        """Where each part's columns begin in a result row."""
-        return list(accumulate((len(part.names) for part in self._parts), initial=1))
+    def _statement(self) -> tuple[str, dict[str, object], dict[str, "Field[Any, Any]"]]:
+        """The SQL, its constants by name, and the field of each `Parameter` by name."""
+        names, constants, parameters = [], {}, {}
+        for number, value in enumerate(v for part in self._parts for v in part.parameters):
+            if isinstance(value, Parameter):
+                parameters[name := value.name] = value.output_field
+            else:
+                constants[name := f"constant_{number}"] = value
+            names.append(f"%({name})s")
+        # With named placeholders, a value is prepared once, and SQLite's SQL needs no scanning.
+        return self._union().replace("%%", "%%%%") % tuple(names), constants, parameters
 
-    @cached_property
-    def _statement(self) -> tuple[str, list[Any]]:
-        """Each result row holds a part's number, that part's columns, and NULL in all the others.
+    def _union(self) -> str:
+        """A result row holds a part's number, that part's columns, and NULL in all the others.
 
-        A UNION would be shorter, but PostgreSQL would need a cast for every column of every part.
+        The first SELECT finds nothing. It is there to give PostgreSQL the type of each column.
         """
-        numbers = " UNION ALL ".join(f"SELECT {n} AS number" for n in range(len(self._parts)))
-        joins = " ".join(
-            f"LEFT JOIN ({part.sql}) part_{n} ON parts.number = {n}"
-            for n, part in enumerate(self._parts)
-        )
-        parameters = [parameter for part in self._parts for parameter in part.parameters]
-        return f"SELECT * FROM ({numbers}) parts {joins}", parameters
-
-    def _instances(self, rows: Sequence[Sequence[Any]]) -> Iterator[Model]:
-        for row in rows:
-            part, start = self._parts[row[0]], self._starts[row[0]]
-            columns = row[start : start + len(part.names)]
-            if columns.count(None) < len(columns):  # A part with no rows gives one row of NULLs.
-                yield part.instance(columns)
+        types = [f"CAST(NULL AS {kind})" for part in self._parts for kind in part.types]
+        selects = [f"SELECT 0, {', '.join(types)} WHERE 0 = 1"]
+        for number, part in enumerate(self._parts):
+            columns = ["NULL"] * len(types)
+            columns[part.start - 1 : part.end - 1] = ["part.*"]
+            selects.append(f"SELECT {number}, {', '.join(columns)} FROM ({part.sql}) part")
+        return " UNION ALL ".join(selects)
 
 
 class _Part:
-    """One queryset's SQL, and how to turn its columns into a model instance."""
+    """One queryset's SQL, and how to turn its columns of a result row into a model instance."""
 
-    def __init__(self, queryset: QuerySet[Any]) -> None:
+    def __init__(self, queryset: QuerySet[Any], start: int) -> None:
         self._model: type[Model] = queryset.model
         self._compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         self.sql, self.parameters = self._compiler.as_sql()
         columns = [column for column, _, _ in self._compiler.select]
-        self.names = [column.target.attname for column in columns]
+        self.start, self.end = start, start + len(columns)
+        self.types = [column.target.db_type(connections[DEFAULT_DB_ALIAS]) for column in columns]
+        self._names = [column.target.attname for column in columns]
         self._converters = self._compiler.get_converters(columns)
 
-    def instance(self, columns: Sequence[Any]) -> Model:
+    def instance(self, row: Sequence[Any]) -> Model:
+        columns = row[self.start : self.end]
         (values,) = self._compiler.apply_converters([columns], self._converters)
-        return self._model.from_db(DEFAULT_DB_ALIAS, self.names, values)
+        return self._model.from_db(DEFAULT_DB_ALIAS, self._names, values)
