@@ -10,6 +10,7 @@ from course.classroom.access import SignedInRequest, learner, signed_in
 from course.cockpit.instruments import Instruments
 from course.cockpit.views import export_response
 from course.reading.article import article
+from course.reading.frame import in_frame
 from course.reading.models import SectionRead
 from course.reading.reader_state import ReaderState
 from course.reading.search import search
@@ -24,8 +25,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     by_slug = state.open_lessons if state else open_lessons(request)
     if slug not in by_slug:
         raise why_not_shown(request, slug)
-    context = {"lesson": found, "article": article(request, found, by_slug, state)}
-    return render(request, "reading/lesson.html", context)
+    return HttpResponse(in_frame(request, found, article(request, found, by_slug, state)))
 
 
 def glossary(request: HttpRequest) -> HttpResponse:

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.utils.functional import SimpleLazyObject
-from django.utils.html import escape
+from django.utils.html import conditional_escape
 from django.utils.safestring import mark_safe
 
 # It never reaches a browser, so no text that a user writes can pass for a slot.
@@ -29,7 +29,7 @@ class Fragment:
         pieces = list(self._pieces)
         if "csrf_token" in pieces:
             values["csrf_token"] = _token_for(request)
-        pieces[1::2] = [escape(values[name]) for name in pieces[1::2]]
+        pieces[1::2] = [conditional_escape(values[name]) for name in pieces[1::2]]
         return mark_safe("".join(pieces))
 
 

@@ -1,17 +1,21 @@
 """A lesson takes four queries, and what its readers share holds nothing of their own."""
 
 import re
+from uuid import UUID
 
 import pytest
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
+from django.template.loader import render_to_string
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from course.catalogue.cache import course
 from course.catalogue.models import Release
-from course.classroom.models import Cohort, Member
+from course.classroom.models import Cohort, Member, User
 from course.lab.models import SavedPolicy, Trial
 from course.metering.models import AllowedModel
+from course.reading.frame import in_frame
 from course.wall.policy import Policy
 from tests.support.classes import arrange, hand_in, mark, person, sort_marks
 from tests.support.runs import work_off_the_queue
@@ -72,7 +76,7 @@ def test_a_blank_form_and_lab_are_rendered_once_and_filled_for_each_reader(room,
     browser.force_login(room.other.user)
     response = browser.get(PAGE)
     rendered = {template.name for template in response.templates}
-    assert not rendered & {"exercises/_sheet.html", "lab/_panel.html"}
+    assert not rendered & {"exercises/_sheet.html", "lab/_panel.html", "base.html"}
 
     own, pats = fields_of(response.text), fields_of(room.student.get(PAGE).text)
     assert (own["author"], own["cohort"]) == (str(room.other.user.id), "a")
@@ -152,3 +156,23 @@ def test_a_session_that_django_stored_works_until_it_expires(room, client):
     stored.set_expiry(-1)
     stored.save()
     assert fields_of(client.get(PAGE).text)["author"] == ""
+
+
+@pytest.mark.parametrize("username", ["pat", "guest:0123"])
+@pytest.mark.parametrize("following", [None, str(UUID(int=1))])
+def test_the_shared_frame_is_the_one_that_a_student_would_be_rendered(room, username, following):
+    User.objects.filter(id=room.student.user.id).update(username=username, name="<Pat & co>")
+    room.other.get(PAGE)
+    request = room.student.get(PAGE).wsgi_request
+    request.session["following"] = following
+    context = {"lesson": course().lessons["all"], "article": "The text"}
+    own = render_to_string("reading/lesson.html", context, request)
+    assert in_frame(request, **context) == own
+    assert ("Back to the talk" in own) == bool(following)
+    assert ("&lt;Pat &amp; co&gt;" in own) == (username == "pat")
+
+
+def test_a_message_is_shown_once_and_only_to_its_reader(room):
+    room.student.post(f"/join/{room.cohort.join_code}/")
+    pages = [who.get(PAGE).text for who in (room.other, room.student, room.student, room.other)]
+    assert ['class="toast"' in page for page in pages] == [False, True, False, False]
