@@ -19,7 +19,7 @@ from course.exercises.status import ExerciseStatus
 from course.exercises.student_status import own_statuses
 from course.exercises.work import assignment_of
 from course.lab.models import SavedPolicy, Trial
-from course.markup.lesson import Exercise, Lesson
+from course.markup.lesson import Criterion, Exercise, Lesson
 from course.site.batch import Rows
 from course.site.fragments import Fragment, slot
 from course.wall.wire import Json
@@ -88,6 +88,10 @@ class Sheet:
         return next((trial for trial in self.trials if str(trial.id) == chosen), None)
 
     @property
+    def rubric(self) -> str:
+        return _rubric(self.exercise.rubric)
+
+    @property
     def is_untouched(self) -> bool:
         """Whether it shows nothing of the person's own, and so looks like every blank sheet."""
         has_work = self.status and (self.status.draft or self.status.versions)
@@ -150,6 +154,11 @@ def render_visitor_sheet(lesson: Lesson, exercise: Exercise) -> str:
 def _deadline(class_name: str, zone: str, due_at: datetime | None, is_extended: bool) -> str:
     context = {"class_name": class_name, "zone": zone, "due_at": due_at, "is_extended": is_extended}
     return render_to_string("exercises/_deadline.html", context)
+
+
+@lru_cache(maxsize=256)
+def _rubric(rubric: tuple[Criterion, ...]) -> str:
+    return render_to_string("exercises/_rubric.html", {"rubric": rubric})
 
 
 @lru_cache(maxsize=256)
