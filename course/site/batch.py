@@ -64,7 +64,7 @@ class Batch:
         return parts
 
     @cached_property
-    def _statement(self) -> tuple[str, dict[str, object], dict[str, "Field[Any, Any]"]]:
+    def _statement(self) -> tuple[str, dict[str, Any], dict[str, "Field[Any, Any]"]]:
         """The SQL, its constants by name, and the field of each `Parameter` by name."""
         names, constants, parameters = [], {}, {}
         for number, value in enumerate(v for part in self._parts for v in part.parameters):

@@ -25,7 +25,7 @@ class Fragment:
         html = render_to_string(template, {"csrf_token": slot("csrf_token"), **context})
         self._pieces = html.split(_MARK)
 
-    def fill(self, request: HttpRequest, **values: object) -> str:
+    def fill(self, request: HttpRequest, **values: str) -> str:
         pieces = list(self._pieces)
         if "csrf_token" in pieces:
             values["csrf_token"] = _token_for(request)
