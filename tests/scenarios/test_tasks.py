@@ -102,7 +102,7 @@ def test_answers_are_compared_as_text_or_as_numbers(given, right, is_equal):
     "data",
     [
         TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
-        TEXT.encode("utf-16"),
+        TEXT.replace("format: 1", "format: 1.0").encode("utf-16"),
         TEXT.replace("needed:", "Needed:").replace("answer: ", "answer:\xa0").encode(),
         json.dumps(BUILD.to_json(), indent="\t").encode(),
         BUILD.to_yaml().encode(),
@@ -128,6 +128,8 @@ def test_values_stay_as_they_were_typed():
         ("answer: c42", "answer: c99", 7, "not one of the options"),
         ("answer:", "anser:", 7, 'Did you mean "answer"'),
         ("format: 1", "format: 2", 1, "Upgrade"),
+        ("format: 1", "format: one", 1, "format: 1"),
+        ("format: 1", "```yaml\nformat: 1", 1, "Remove the ```"),
         ("Which commit", "Why: which commit", 3, "in quotes"),
         ("the build?", "build #42?", 3, "starts a comment"),
         ("The cache was warm.", "c41: tests pass", 5, "also marked as needed"),

@@ -81,12 +81,7 @@ def parse(text: str, title: str = "") -> TaskFile:
     try:
         root = compose_yaml(text)
     except yaml.YAMLError as error:
-        mark, problem = (
-            getattr(error, "problem_mark", None),
-            getattr(error, "problem", "unreadable"),
-        )
-        message = f"This is not valid YAML or JSON ({problem}). Put text with a colon in quotes."
-        return TaskFile(unreadable=[Finding(mark.line + 1 if mark else 1, message)])
+        return TaskFile(unreadable=[_syntax_error(error, text)])
     if not isinstance(root, yaml.MappingNode):
         message = 'A task file is a set of "field: value" lines, like "task: Which one?".'
         return TaskFile(unreadable=[Finding(1, message)])
@@ -106,6 +101,16 @@ def parse(text: str, title: str = "") -> TaskFile:
     values["title"] = values.get("title") or title
     read.task = Task(**values)
     return read
+
+
+def _syntax_error(error: yaml.YAMLError, text: str) -> Finding:
+    mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "unreadable")
+    advice = "Put text that holds a colon or other punctuation in quotes."
+    if text.lstrip().startswith("```"):
+        advice = "Remove the ``` lines around it."
+    elif re.search(r"^\s*//", text, re.M):
+        advice = 'A comment starts with "#".'
+    return Finding(mark.line + 1 if mark else 1, f"Not valid YAML or JSON ({problem}). {advice}")
 
 
 def _value(name: str, node: yaml.Node, source: str, read: TaskFile) -> str | tuple[str, ...]:

@@ -121,9 +121,10 @@ class Task:
 
 
 def check_format(version: str) -> None:
-    if version != str(FORMAT):
+    if version.strip() and not are_equal(version, str(FORMAT)):
+        advice = "Upgrade Leanwall." if version.isdecimal() else f'Write "format: {FORMAT}".'
         raise BadInputError(
-            f"This release reads task format {FORMAT}, not {version[:20]}. Upgrade Leanwall."
+            f"This release reads task format {FORMAT}, not {version[:20]}. {advice}"
         )
 
 
