@@ -182,13 +182,17 @@ def change(before: Wall | None, after: Wall) -> Change:
 
 def reread(transcript: Transcript) -> list[int]:
     """Return, for each iteration, how many of its wall's tokens were on an earlier wall."""
-    seen: set[tuple[str, str]] = set()
+    seen: set[tuple[str, str, str | None]] = set()
     totals = []
     before: Sequence[Placement] = ()
     for wall in (iteration.wall for iteration in transcript.iterations):
         changed = wall.placements[shared_start(before, wall.placements) :]
-        new = sum(p.tokens for p in changed if (p.block.key, p.rendering) not in seen)
+        new = sum(p.tokens for p in changed if _identity(p) not in seen)
         totals.append(wall.tokens - new)
-        seen.update((p.block.key, p.rendering) for p in changed)
+        seen.update(map(_identity, changed))
         before = wall.placements
     return totals
+
+
+def _identity(placement: Placement) -> tuple[str, str, str | None]:
+    return placement.block.key, placement.rendering, placement.rewritten

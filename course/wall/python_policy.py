@@ -56,7 +56,7 @@ def _as_dict(slot: Slot, count: Counter) -> Json:
         "age": slot.age,
         "title": block.title,
         "parent": block.parent,
-        "brief": block.brief,
+        "brief": None if slot.rendering == "masked" else block.brief,
         "pinned": slot.pinned,
     }
 

@@ -36,7 +36,9 @@ def test_work_is_in_the_class_that_it_was_done_for_and_no_score_changes(tmp_path
         list(csv.reader(text.lstrip("\ufeff").splitlines()))
         for text in (GRADEBOOK.read_text(encoding="utf-8"), exported)
     )
-    assert [row[:-1] for row in now] == [row[:-1] for row in then]
+    # The course has gained exercises since, and the last column is their total.
+    kept = [now[0].index(title) for title in then[0][:-1]]
+    assert [[row[column] for column in kept] for row in now] == [row[:-1] for row in then]
 
     with closing(sqlite3.connect(file)) as database:
         for table in ("exercises_draft", "lab_trial"):

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 
 from course.agent import loop
 from course.lib.sandbox import CodeError
-from course.wall.meter import measure
+from course.wall.meter import measure, reread
 from course.wall.wire import to_request
 from leanwall import Block, Policy, Transcript, assemble
 from tests.support.runs import act, begin, ready_to_book
@@ -55,6 +56,23 @@ def test_a_result_is_masked_without_its_call_and_brings_its_call_along():
     wall = dict(shown("[b for b in blocks if b['id'] in ('call-1', 'result-2')]"))
     assert wall["result-1"] == "[result-1 is masked]"
     assert "call-2" in wall and "call-3" not in wall and "result-3" not in wall
+
+
+def test_a_masked_result_is_hidden_from_the_code_too():
+    blocks = [*BLOCKS[:6], replace(BLOCKS[6], brief="Secret")]
+    unmask = policy("[dict(b, text=b['brief'] or b['text']) for b in blocks]", never=["result"])
+    assert "Secret" not in assemble(blocks, unmask).text
+
+
+def test_newly_rewritten_text_does_not_count_as_read_before():
+    aged = policy(
+        "[dict(b, text=f\"Age {b['age']}\") if b['kind'] == 'result' else b for b in blocks]"
+    )
+    transcript = act(ready_to_book(begin(arm=aged)), "get_pricing").transcript
+    wall = transcript.iterations[2].wall
+    results = sum(p.tokens for p in wall.placements if p.block.kind == "result")
+    latest_call = wall.placements[-2].tokens
+    assert wall.tokens - reread(transcript)[2] == results + latest_call
 
 
 def test_the_budget_cuts_what_it_wrote():
