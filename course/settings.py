@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "course.cognition",
     "course.talk",
     "course.reading",
+    "course.experiments",
     "course.exercises",
     "course.lab",
     "course.cockpit",
@@ -162,7 +163,14 @@ ROUTINES = {
 # Each is done by every worker, every few minutes.
 CHORES = ["course.cognition.routines.maintain_this_machine"]
 QUOTA_MB = config.whole_number("QUOTA_MB", 60, least=1)
-QUOTA_COUNTERS = ["course.exercises.models.bytes_of", "course.lab.models.bytes_of"]
+QUOTA_COUNTERS = [
+    "course.exercises.models.bytes_of",
+    "course.experiments.models.bytes_of",
+    "course.lab.models.bytes_of",
+]
+# The lab lists and runs a person's own tasks, which are kept by an app that it cannot import.
+OWN_TASKS = "course.experiments.tasks.own_tasks"
+OWN_SCENARIO = "course.experiments.tasks.own_scenario"
 COGNITION_BUDGET = config.whole_number("COGNITION_BUDGET", 6000, least=1200)
 
 LOGGING = {

@@ -7,6 +7,7 @@ urlpatterns = [
         "cognition",
         "talk",
         "reading",
+        "experiments",
         "exercises",
         "lab",
         "cockpit",

@@ -16,6 +16,7 @@ class StoredTranscript(models.Model):
     owner = models.ForeignKey(User, models.CASCADE, null=True)
     cohort = models.ForeignKey(Cohort, models.CASCADE, null=True, help_text="Whose staff see it.")
     private = models.BooleanField(default=False, help_text="Hidden even from instructors.")
+    withheld = models.BooleanField(default=False, help_text="From staff, until it is handed in.")
     title = models.CharField(max_length=300)
     data = ExactJSONField()
     size = models.PositiveIntegerField(default=0, help_text="In bytes, for the quota.")
@@ -58,7 +59,7 @@ class StoredTranscript(models.Model):
     def is_visible_to(self, user: User) -> bool:
         if self.owner_id == user.id:
             return True
-        return not self.private and user.oversees(self.cohort)
+        return not (self.private or self.withheld) and user.oversees(self.cohort)
 
 
 def content_of(transcript: Transcript) -> dict[str, object]:

@@ -12,6 +12,7 @@ from course.exercises.kinds import as_lines
 from course.exercises.models import Draft, Extension, HeldEdit, KeyView, Submission
 from course.exercises.status import ExerciseStatus
 from course.exercises.student_status import own_statuses
+from course.experiments.models import SavedTask
 from course.lab.models import KeptReply, SavedPolicy, Trial
 from course.markup.sanitise import text_of
 from course.metering.models import Charge
@@ -79,6 +80,9 @@ def as_text(request: SignedInRequest) -> HttpResponse:
             parts.append(_section(heading, as_lines(answers)))
     lists = {
         "Questions asked in talks": [question["text"] for question in work["questions"]],
+        "Tasks, as task files": [
+            saved.answers.task.to_yaml() for saved in SavedTask.owned_by(request.user)
+        ],
         "Policies": [
             saved.policy.to_yaml() for saved in SavedPolicy.objects.filter(owner=request.user)
         ],
@@ -124,6 +128,10 @@ def _written_work(user: User) -> Json:
         "name": user.name,
         "submissions": [_submission(s, statuses[s.cohort][s.exercise_id]) for s in submissions],
         "policies": [saved.rules for saved in SavedPolicy.objects.filter(owner=user)],
+        "tasks": [
+            {"task": saved.answers.task.to_json(), "worksheet": saved.worksheet}
+            for saved in SavedTask.owned_by(user)
+        ],
         **{name: list(rows) for name, rows in tables.items()},
     }
 

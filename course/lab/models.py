@@ -1,3 +1,4 @@
+import re
 import uuid
 from dataclasses import fields
 from functools import cached_property
@@ -17,6 +18,13 @@ from course.scenarios.recordings import recording_named
 from course.site.json_field import ExactJSONField
 from course.wall.policy import Policy
 
+OWN_TASK_NAME = re.compile(r"task-[0-9a-f]{32}")
+
+
+def own_task_name(id: uuid.UUID) -> str:
+    """The scenario name of a learner's own task. It holds none of their words."""
+    return f"task-{id.hex}"
+
 
 class Trial(models.Model):
     """Runs that were started together. Arms side by side are a trial of one seed."""
@@ -26,13 +34,25 @@ class Trial(models.Model):
     cohort = models.ForeignKey(Cohort, models.SET_NULL, null=True)
     title = models.CharField(max_length=300)
     lab_id = models.CharField(max_length=80, blank=True, help_text="The lesson's lab, if any.")
+    own_task = models.CharField(
+        max_length=40, blank=True, db_index=True, help_text="Its scenario, if a learner wrote it."
+    )
+    withheld = models.BooleanField(default=False, help_text="From staff, until it is handed in.")
     forked_from = models.CharField(max_length=100, blank=True, help_text="A transcript's id.")
     replays = models.BooleanField(default=False, help_text="Whether kept replies may be served.")
     fingerprint = models.CharField(max_length=16, blank=True, help_text="Of what was started.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def get_absolute_url(self) -> str:
-        return reverse("trial", args=[self.id])
+        return reverse("experiment" if self.is_experiment else "trial", args=[self.id])
+
+    @property
+    def is_experiment(self) -> bool:
+        """Whether it is a two-by-two. The task editor starts one as if the task were a lab."""
+        return bool(self.own_task) and self.lab_id == self.own_task
+
+    def is_visible_to(self, user: User) -> bool:
+        return self.owner_id == user.id or (not self.withheld and user.oversees(self.cohort))
 
     @property
     def topic(self) -> str:

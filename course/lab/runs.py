@@ -20,7 +20,7 @@ from course.classroom import quota
 from course.classroom.models import Cohort, User
 from course.cockpit.models import StoredTranscript, content_of
 from course.jobs import queue
-from course.lab.models import Run, Trial
+from course.lab.models import OWN_TASK_NAME, Run, Trial
 from course.lib.digests import digest
 from course.lib.errors import BadInputError
 from course.live.topics import publish
@@ -44,18 +44,21 @@ def launch(
 ) -> Trial:
     """Start a trial. Asking twice for the same one, as with a double click, returns the first.
 
-    It belongs to `cohort`, or else to the class that its owner's work now goes to.
+    It belongs to `cohort`, or else to the class that its owner's work now goes to. A trial of a
+    learner's own task holds that task, so it is withheld from staff.
     """
-    cohort = cohort or owner.cohort
+    scenario = states[0].setup.scenario.name
+    own_task = scenario if OWN_TASK_NAME.fullmatch(scenario) else ""
+    whose = {"owner": owner, "cohort": cohort or owner.cohort, "withheld": bool(own_task)}
     trial = Trial(
-        owner=owner,
-        cohort=cohort,
+        **whose,
+        own_task=own_task,
         title=_title(states)[:300],
         lab_id=lab_id,
         forked_from=forked_from,
         replays=replays,
     )
-    stored = [StoredTranscript.of(state.transcript, owner=owner, cohort=cohort) for state in states]
+    stored = [StoredTranscript.of(state.transcript, **whose) for state in states]
     runs = [
         Run(trial=trial, stored=transcript, **_columns(state))
         for state, transcript in zip(states, stored, strict=True)
@@ -118,6 +121,15 @@ def cancel(trial: Trial) -> None:
                 queue.withdraw(job, [str(run.id) for run in unfinished])
             for run in unfinished:
                 store(run, halt(run.state, ModelError("The run was cancelled.", "cancelled")))
+
+
+@transaction.atomic
+def delete(trials: QuerySet[Trial]) -> None:
+    """Cancel trials, and delete them with their transcripts."""
+    for trial in trials:
+        cancel(trial)
+    StoredTranscript.objects.filter(run__trial__in=trials).only("id").delete()
+    trials.delete()
 
 
 @transaction.atomic

@@ -27,6 +27,17 @@ async function sendTo(address, fields) {
   return { ...answer, trouble, isOnServer: status === 200 || Boolean(answer?.rivals) };
 }
 
+// Puts kept words back. Fields that share a name take its values in order.
+export function restoreFields(form, fields) {
+  const left = {};
+  for (const field of form.querySelectorAll("textarea, select, [type=text], [type=number]")) {
+    field.value = (left[field.name] ??= fields.getAll(field.name)).shift() ?? "";
+  }
+  for (const box of form.querySelectorAll("[type=radio], [type=checkbox]")) {
+    box.checked = fields.getAll(box.name).includes(box.value);
+  }
+}
+
 export function autosave(form, restore) {
   const { author, cohort, writer, continues, revision } = form.elements;
   const sheet = `${author.value}.${form.dataset.draft}`;
@@ -86,6 +97,7 @@ export function autosave(form, restore) {
       forget(key);
       show(answer.trouble ? `Kept as another version: ${answer.trouble}` : "Draft saved", Boolean(answer.trouble));
       showChanges(answer.changed ?? true);
+      if (!answer.trouble) form.dispatchEvent(new Event("saved"));
     }
     await sendOtherTabsDrafts();
     return answer.trouble;
@@ -120,7 +132,7 @@ export function autosave(form, restore) {
     event.preventDefault();
     const trouble = await save(true);
     refusal.hidden = !trouble;
-    refusal.textContent = trouble ? `Not handed in: ${trouble}` : "";
+    refusal.textContent = trouble ? `${event.submitter?.dataset.failure ?? "Not handed in"}: ${trouble}` : "";
     maySubmit = !trouble;
     if (maySubmit) setTimeout(() => form.requestSubmit(event.submitter));
   });

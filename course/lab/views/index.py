@@ -1,7 +1,9 @@
 """The Lab page, and downloading the embedded model."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.module_loading import import_string
 from django.views.decorators.http import require_POST
 
 from course.classroom.access import SignedInRequest, learner, signed_in
@@ -12,6 +14,7 @@ from course.metering import ledger
 from course.metering.allowed import allowance
 from course.scenarios import scenarios
 from course.scenarios.recordings import recordings
+from course.scenarios.tasks.examples import examples
 
 
 def index(request: HttpRequest) -> HttpResponse:
@@ -22,6 +25,8 @@ def index(request: HttpRequest) -> HttpResponse:
         "recordings": recordings().values(),
         "absent": user and model_download.missing_model(user),
         "trials": listing.latest(user),
+        "tasks": import_string(settings.OWN_TASKS)(user) if user else [],
+        "examples": examples(),
         "policies": SavedPolicy.objects.filter(owner=user),
         "imports": imports.order_by("-created_at"),
         "importing": LogImport.objects.filter(owner=user, opens_at="").defer("data"),

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from django.conf import settings
 from django.http import Http404, HttpRequest
+from django.utils.module_loading import import_string
 
 from course.agent.scenario import Scenario
 from course.catalogue.access import lessons_open_to, open_lessons
+from course.classroom.access import learner
 from course.markup.lesson import Exercise, Lab, Poll
 from course.scenarios import scenario_named, scenarios
 from course.scenarios.tasks.examples import examples
@@ -15,6 +18,10 @@ def scenario_or_404(name: str, request: HttpRequest | None = None) -> Scenario:
     """Pass the request to find the person's own tasks, and the lessons open to their class."""
     if name in scenarios() or name in examples():
         return scenario_named(name)
+    user = learner(request) if request else None
+    own: Scenario | None = import_string(settings.OWN_SCENARIO)(user, name) if user else None
+    if own:
+        return own
     for scenario in _in_lessons(request):
         if scenario.name == name:
             return scenario

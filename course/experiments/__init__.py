@@ -1,0 +1,1 @@
+"""Experiments on a learner's own task: the task editor and the two-by-two."""
