@@ -10,7 +10,7 @@ from course.lib.errors import BadInputError, unknown
 from course.markup.lesson import Conversation, Lab, Lesson, Poll
 from course.markup.slides import slide_at, slides_of
 from course.site.form_fields import cleaned
-from course.talk import experiments, polls, questions
+from course.talk import experiments, polls, questions, student_tasks
 from course.talk.forms import CommandForm
 from course.talk.models import ENDED, Talk
 from course.talk.scene import OVERLAYS, Overlay
@@ -43,6 +43,12 @@ def activity(lesson: Lesson, kind: type[Activity], id: str) -> Activity:
     if id not in found:
         raise BadInputError(unknown(kind.template, id[:80], found))
     return found[id]
+
+
+def lab_in(talk: Talk, lesson: Lesson, id: str) -> Lab:
+    """One of the lesson's labs, or the student's task that is on the screen."""
+    task = student_tasks.on_screen(talk, lesson)
+    return task.lab if task and task.lab.id == id else activity(lesson, Lab, id)
 
 
 def _go(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
@@ -117,10 +123,20 @@ def _end(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
         experiments.archive(demonstration)
 
 
-def _on(kind: type[Activity], action: Callable[[Talk, Activity, CommandForm], None]) -> Action:
+def _on_poll(action: Callable[[Talk, Poll, CommandForm], None]) -> Action:
     return lambda talk, lesson, command: action(
-        talk, activity(lesson, kind, cleaned(command)["subject"]), command
+        talk, activity(lesson, Poll, cleaned(command)["subject"]), command
     )
+
+
+def _on_lab(action: Callable[[Talk, Lab, CommandForm], None]) -> Action:
+    def act(talk: Talk, lesson: Lesson, command: CommandForm) -> None:
+        lab = lab_in(talk, lesson, cleaned(command)["subject"])
+        action(talk, lab, command)
+        if (task := student_tasks.on_screen(talk, lesson)) and task.lab.id == lab.id:
+            talk.page = len(task.pages)  # The screen turns from the question to its runs.
+
+    return act
 
 
 ACTIONS: dict[str, Action] = {
@@ -132,16 +148,16 @@ ACTIONS: dict[str, Action] = {
     "guests": _allow_guests,
     "clock": _restart_clock,
     "end": _end,
-    "open": _on(Poll, polls.open_round),
-    "close": _on(Poll, polls.close),
-    "reveal": _on(Poll, polls.reveal),
-    "remove-round": _on(Poll, polls.remove_empty_round),
-    "hands": _on(Poll, polls.add_hands),
-    "correct-hands": _on(Poll, polls.correct_hands),
-    "run": _on(Lab, experiments.run_pair),
-    "recording": _on(Lab, experiments.toggle_recording),
-    "view": _on(Lab, experiments.switch_view),
-    "experiment": _on(Lab, experiments.begin),
-    "stop": _on(Lab, experiments.stop),
-    "reset": _on(Lab, experiments.reset),
+    "open": _on_poll(polls.open_round),
+    "close": _on_poll(polls.close),
+    "reveal": _on_poll(polls.reveal),
+    "remove-round": _on_poll(polls.remove_empty_round),
+    "hands": _on_poll(polls.add_hands),
+    "correct-hands": _on_poll(polls.correct_hands),
+    "run": _on_lab(experiments.run_pair),
+    "recording": _on_lab(experiments.toggle_recording),
+    "view": _on_lab(experiments.switch_view),
+    "experiment": _on_lab(experiments.begin),
+    "stop": _on_lab(experiments.stop),
+    "reset": _on_lab(experiments.reset),
 }

@@ -19,7 +19,7 @@ from course.live.topics import publish
 from course.markup.lesson import Lab, Lesson
 from course.metering.allowed import models_for, price_of, ready_model, run_caps
 from course.site.form_fields import cleaned
-from course.talk import polls
+from course.talk import polls, student_tasks
 from course.talk.forms import CommandForm
 from course.talk.models import Demonstration, Talk, Way
 from course.talk.pool import pool_of
@@ -99,7 +99,7 @@ def archive(shown: Demonstration) -> None:
 
 def seat_latecomer(talk: Talk, lesson: Lesson, user: User) -> None:
     """Give someone a seed in each experiment that began without them."""
-    labs = {lab.id: lab for lab in lesson.all(Lab)}
+    labs = {lab.id: lab for lab in student_tasks.labs_of(talk, lesson)}
     seating = talk.demonstrations.filter(is_seating=True, lab_id__in=labs)
     for shown in seating.exclude(seats__user=user):
         seat_all(shown, labs[shown.lab_id], [user])
@@ -133,14 +133,13 @@ def _seat(shown: Demonstration, lab: Lab, user: User) -> None:
     shown.seats.create(user=user, number=number + 1, seed=seed, trial=trial)
 
 
-def expected(lab: Lab, students: int) -> Estimate | None:
-    """Estimate the live experiment for this many students. None if no model is ready."""
+def live_setups(lab: Lab, students: int) -> list[Setup]:
+    """Runs that stand for the live experiment in its estimate. Empty if no model is ready."""
     try:
         model = ready_model(None)
     except BadInputError:
-        return None
-    setups = [_setup(lab, arm, lab.seed, model) for arm in lab.arms]
-    return estimate(setups * max(students, 1), price_of(model))
+        return []
+    return [_setup(lab, arm, lab.seed, model) for arm in lab.arms] * max(students, 1)
 
 
 def dealable(talk: Talk, lab: Lab) -> list[Trial]:

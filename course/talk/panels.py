@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from course.agent.estimate import Estimate
+from course.agent.estimate import Estimate, estimate
+from course.agent.state import Setup
 from course.classroom.models import User
 from course.cockpit.comparison import Column, compare
 from course.cockpit.sides import side_of
 from course.lab.models import Run, Trial
-from course.metering.allowed import AllowedModels
+from course.metering.allowed import AllowedModels, price_of
 from course.talk import experiments
 from course.talk.models import Round, Seat, Talk, Vote, Way
 from course.talk.pool import pooled_runs, source_of
@@ -92,8 +93,18 @@ class LabControls:
         return self.talk.attendances.count()
 
     @cached_property
+    def live_setups(self) -> list[Setup]:
+        return experiments.live_setups(self.scene.lab, self.students)
+
+    @property
+    def runs_code(self) -> bool:
+        """If so, the page fetches the estimate apart, so that the hall's panel runs no code."""
+        return any(setup.runs_code for setup in self.live_setups)
+
+    @cached_property
     def expected(self) -> Estimate | None:
-        return experiments.expected(self.scene.lab, self.students)
+        setups = self.live_setups
+        return estimate(setups, price_of(setups[0].model)) if setups else None
 
     @cached_property
     def dealable(self) -> list[Trial]:

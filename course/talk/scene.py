@@ -13,14 +13,14 @@ from uuid import UUID
 from course.cockpit.comparison import Column
 from course.cockpit.instruments import Instruments
 from course.cockpit.sides import recorded_runs
-from course.lab.models import Trial
+from course.lab.models import OWN_TASK_NAME, Trial
 from course.lab.trial_status import TrialStatus
 from course.markup.lesson import Lab, Lesson, Poll
-from course.talk import polls, questions, worksheets
+from course.talk import polls, questions, student_tasks, worksheets
 from course.talk.models import Demonstration, Round, Talk
 from course.talk.pool import Pool, pool_of
 
-OVERLAYS = ("join", "questions", "cockpit", "work")
+OVERLAYS = ("join", "questions", "cockpit", "work", "task")
 
 
 @dataclass
@@ -37,9 +37,15 @@ class Overlay:
                 return questions.pages(self.talk)
             case "work":
                 return worksheets.pages(self.talk, self.lesson)
+            case "task" if self.task:
+                return self.task.pages
             case "cockpit" if conversation := self.lesson.conversations.get(self.talk.subject):
                 return conversation.transcript.iterations
         return ()
+
+    @cached_property
+    def task(self) -> student_tasks.RoomTask | None:
+        return student_tasks.on_screen(self.talk, self.lesson)
 
     @property
     def number(self) -> int:
@@ -92,6 +98,10 @@ class LabScene:
         if shown.shows_recording:
             return "recording"
         return "ready" if shown.view == "runs" and not shown.pair_id else shown.view
+
+    @property
+    def is_students_task(self) -> bool:
+        return bool(OWN_TASK_NAME.fullmatch(self.lab.id))
 
     @property
     def columns(self) -> list[Column]:

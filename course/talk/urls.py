@@ -19,6 +19,7 @@ urlpatterns = [
     path("talks/<uuid:id>/overlay/", panels.overlay, name="overlay"),
     path("talks/<uuid:id>/polls/<str:subject>/", panels.poll, name="poll-panel"),
     path("talks/<uuid:id>/labs/<str:subject>/", panels.lab, name="runs-panel"),
+    path("talks/<uuid:id>/labs/<str:subject>/estimate/", panels.lab_estimate, name="lab-estimate"),
     path("talks/<uuid:id>/follow/", follower.follow, name="follow"),
     path("talks/<uuid:id>/polls/<str:poll_id>/vote/", follower.vote, name="vote"),
     path("talks/<uuid:id>/ask/", follower.ask, name="ask"),

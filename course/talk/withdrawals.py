@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from course.live.topics import publish
+from course.talk import student_tasks
 from course.talk.models import Consent, Question, Talk
 from course.talk.state import save_and_publish
 
@@ -17,6 +18,7 @@ def consent_given(instance: Consent, **_: Any) -> None:
 
 def consent_withdrawn(instance: Consent, **_: Any) -> None:
     _redraw(_showing(instance), take_down=True)
+    student_tasks.delete_copies(instance.submission_id)
     publish(Consent.TOPIC)
 
 
@@ -26,7 +28,7 @@ def question_deleted(instance: Question, **_: Any) -> None:
 
 
 def _showing(consent: Consent) -> QuerySet[Talk]:
-    return Talk.objects.filter(overlay="work", subject=str(consent.submission_id))
+    return Talk.objects.filter(overlay__in=("work", "task"), subject=str(consent.submission_id))
 
 
 @transaction.atomic

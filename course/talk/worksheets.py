@@ -1,5 +1,6 @@
 """Students' worksheets on the screen: only with consent, and without names."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from uuid import UUID
 
@@ -32,20 +33,30 @@ def has_an_audience(submission: Submission) -> bool:
     return submission.cohort_id is not None or attended.exists()
 
 
-def offered(talk: Talk, lesson: Lesson) -> list[tuple[UUID, str]]:
-    """The id and task of the newest worksheets that may be shown."""
-    newest = _allowed(talk, lesson).order_by("-submitted_at")[:MOST_OFFERED]
+def offered(talk: Talk, lesson: Lesson) -> list[tuple[Submission, str]]:
+    """The newest worksheets that may be shown, each with its task in words."""
+    newest = _allowed(talk, lesson).select_related("trial").order_by("-submitted_at")[:MOST_OFFERED]
     anonymise = anonymiser(talk.cohort, User.objects.filter(attendance__talk=talk))
-    return [(found.id, anonymise(found.answers.get("task", ""))) for found in newest]
+    return [(found, anonymise(found.answers.get("task", ""))) for found in newest]
 
 
 def pages(talk: Talk, lesson: Lesson) -> list[Page]:
     """The worksheet that the talk has up. Consent is checked at every call."""
+    return _pages(talk, id) if (id := allowed_subject(talk, lesson)) else []
+
+
+def allowed_subject(talk: Talk, lesson: Lesson) -> UUID | None:
+    """The id of the submission that the overlay is of, if it may be shown."""
     try:
         id = UUID(talk.subject)
     except ValueError:
-        return []
-    return _pages(talk, id) if _allowed(talk, lesson).filter(id=id).exists() else []
+        return None
+    return id if _allowed(talk, lesson).filter(id=id).exists() else None
+
+
+def anonymiser_for(talk: Talk, submission: Submission) -> Callable[[str], str]:
+    people = User.objects.filter(attendance__talk=talk)
+    return anonymiser(talk.cohort, [submission.owner, *people])
 
 
 def _allowed(talk: Talk, lesson: Lesson) -> QuerySet[Submission]:
@@ -61,8 +72,7 @@ def _allowed(talk: Talk, lesson: Lesson) -> QuerySet[Submission]:
 def _pages(talk: Talk, submission_id: UUID) -> list[Page]:
     submission = Submission.objects.get(id=submission_id)
     answers = Answers.from_json(submission.answers)
-    people = User.objects.filter(attendance__talk=talk)
-    anonymise = anonymiser(talk.cohort, [submission.owner, *people])
+    anonymise = anonymiser_for(talk, submission)
 
     def column(label: str, texts: list[str], style: str = "", marked: str = "") -> Column:
         return Column(label, [Item(anonymise(text), text == marked) for text in texts], style)

@@ -4,10 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from course.classroom import addresses
-from course.markup.lesson import Lab, Poll
+from course.lib.sandbox import CodeError
+from course.markup.lesson import Poll
+from course.site.code_views import runs_code
 from course.talk import experiments, polls
-from course.talk.access import Visit, everyone_in_the_room
-from course.talk.commands import activity
+from course.talk.access import Visit, drivers, everyone_in_the_room
+from course.talk.commands import activity, lab_in
 from course.talk.panels import LabControls, OwnSeat, OwnVote, PollControls
 from course.talk.scene import LabScene, Overlay, PollScene
 
@@ -33,7 +35,7 @@ def poll_panel(visit: Visit, poll: Poll) -> HttpResponse:
 @everyone_in_the_room
 def lab(request: HttpRequest, visit: Visit, subject: str) -> HttpResponse:
     talk, device = visit.talk, _device(visit)
-    scene = LabScene.of(talk, activity(visit.lesson, Lab, subject))
+    scene = LabScene.of(talk, lab_in(talk, visit.lesson, subject))
     context: dict[str, object] = {"talk": talk, "scene": scene, "device": device}
     if device == "follower":
         if visit.user and scene.demonstration.is_seating and not talk.ended_at:
@@ -45,10 +47,22 @@ def lab(request: HttpRequest, visit: Visit, subject: str) -> HttpResponse:
     return render(request, "talk/panels/lab.html", context)
 
 
+@runs_code
+@drivers
+def lab_estimate(request: HttpRequest, visit: Visit, subject: str) -> HttpResponse:
+    scene = LabScene.of(visit.talk, lab_in(visit.talk, visit.lesson, subject))
+    try:
+        context: dict[str, object] = {"expected": LabControls(scene, visit.talk).expected}
+    except CodeError as error:
+        context = {"error": error}
+    return render(request, "talk/panels/_estimate.html", context)
+
+
 @everyone_in_the_room
 def overlay(request: HttpRequest, visit: Visit) -> HttpResponse:
     talk = visit.talk
-    if not talk.overlay:
+    # The console's previews show the overlays. It needs only the controls of a student's task.
+    if not talk.overlay or (_device(visit) == "console" and talk.overlay != "task"):
         return HttpResponse()
     context = {"talk": talk, "overlay": Overlay(talk, visit.lesson), "device": _device(visit)}
     if talk.overlay == "join":
