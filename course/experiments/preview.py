@@ -23,6 +23,7 @@ from course.wall.meter import measure
 MOST_SEEDS = 40
 WALLS = ("crowded", "lean")
 CONTROL = "empty"
+STILL_THE_STARTER = "The tool is marked as the starter. Make it yours, then delete that comment."
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Preview:
         task = self.answers.task
         warnings = [] if self.to_do else [w.message for w in fairness.warnings_for(task)]
         if STARTER_LINE in task.tool and not self.to_do:
-            warnings.append("The tool is still the starter, so it only looks for words.")
+            warnings.append(STILL_THE_STARTER)
         return warnings
 
     @property

@@ -11,14 +11,16 @@ from course.experiments.answers import TaskAnswers
 from course.scenarios.tasks.tool import RESERVED_NAMES
 
 PLAIN_NAME = "my_tool"
-STARTER_LINE = "# This starter keeps the lines that mention a word. Make it do the real work."
+COMMON_WORDS = ("each", "from", "into", "that", "their", "this", "what", "which", "with")
+STARTER_LINE = "# This starter only looks for words. Make it do the real work."
 STARTER = '''\
 def {name}(material):
     """{description}"""
-{notes}    # material is a list of every line, needed and extraneous, in shuffled order.
+{notes}    # material is a list of all the lines, in shuffled order.
     {starter_line}
     words = [{words}]
-    return [line for line in material if any(word in line.lower() for word in words)]
+    return [line for line in material
+            if any(word in line.lower() for word in words)]
 '''
 
 
@@ -47,14 +49,14 @@ def starter_for(sheet: Answers) -> str:
     """A tool that runs as it stands, named and described after the worksheet's."""
     notes = {"It should take over": sheet.heaviest, "Your worksheet calls it so": sheet.call}
     words = re.findall(r"[a-z]{4,}", f"{sheet.heaviest} {sheet.tool}".lower())
-    longest = sorted(dict.fromkeys(words), key=len, reverse=True)[:2] or ["total"]
+    sought = [word for word in dict.fromkeys(words) if word not in COMMON_WORDS][:5] or ["total"]
     description = _plain(sheet.tool, 200).replace("\\", "/").replace('"', "'")
     return STARTER.format(
         name=_function_name(sheet),
         description=description or "Say here what the tool does. The agent reads this.",
         notes="".join(f"    # {label}: {_plain(t, 200)}\n" for label, t in notes.items() if t),
         starter_line=STARTER_LINE,
-        words=", ".join(f'"{word}"' for word in longest),
+        words=", ".join(f'"{word}"' for word in sought),
     )
 
 

@@ -8,7 +8,6 @@ from django.db import transaction
 from django.db.models import Count, Max, QuerySet
 
 from course.agent import loop
-from course.agent.estimate import Estimate, estimate
 from course.agent.models import PERSON, Model
 from course.agent.state import Arm, Setup
 from course.classroom.models import Role, User
@@ -17,7 +16,7 @@ from course.lab.models import Trial
 from course.lib.errors import BadInputError
 from course.live.topics import publish
 from course.markup.lesson import Lab, Lesson
-from course.metering.allowed import models_for, price_of, ready_model, run_caps
+from course.metering.allowed import models_for, ready_model, run_caps
 from course.site.form_fields import cleaned
 from course.talk import polls, student_tasks
 from course.talk.forms import CommandForm

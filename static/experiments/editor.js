@@ -8,7 +8,8 @@ const list = form.querySelector("[data-lines]");
 const { document: pasted, tool } = form.elements;
 
 function markable(line, checked) {
-  const box = Object.assign(document.createElement("input"), { type: "checkbox", name: "marked", value: line, checked });
+  const box = document.createElement("input");
+  Object.assign(box, { type: "checkbox", name: "marked", value: line, checked });
   const label = document.createElement("label");
   label.append(box, line);
   return label;

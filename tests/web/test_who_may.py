@@ -15,6 +15,7 @@ from tests.support.classes import hand_in
 from tests.support.code import EXERCISE
 from tests.support.runs import work_off_the_queue
 from tests.support.talks import give_talk
+from tests.support.tasks import run_experiment, start_task
 
 PEOPLE = ("visitor", "student", "other", "assistant", "instructor", "stranger")
 ANYONE = set(PEOPLE)
@@ -46,6 +47,22 @@ TABLE = {
     "POST /exercises/explain/draft/": OWN,
     "POST /exercises/double/tests/": OWN,
     "POST /exercises/explain/settle/": SIGNED_IN,
+    "POST /exercises/sheet/test/": OWN,
+    "GET /tasks/new/": SIGNED_IN,
+    "GET /tasks/{task}/": OWN,
+    "POST /tasks/{task}/": OWN,
+    "POST /tasks/{task}/draft/": OWN,
+    "GET /tasks/{task}/preview/": OWN,
+    "POST /tasks/{task}/settle/": OWN,
+    "GET /tasks/{task}/task.yaml": OWN,
+    "POST /tasks/{task}/delete/": OWN,
+    "GET /experiments/{withheld}/": OWN,
+    "GET /experiments/{withheld}/task.yaml": OWN,
+    "GET /transcripts/{withheld_run}/": OWN,
+    "GET /transcripts/{withheld_run}/fork/1/": OWN,
+    "GET /experiments/{handed_in}/": OWN_AND_STAFF,
+    "GET /experiments/{handed_in}/task.yaml": OWN_AND_STAFF,
+    "POST /experiments/{handed_in}/attach/": OWN,
     "GET /submissions/": OWNER_ONLY,
     "GET /submissions/{submission}/": OWN_AND_STAFF,
     "POST /submissions/{submission}/": set(),
@@ -95,6 +112,7 @@ TABLE = {
     "GET {talk}overlay/": OWN_AND_STAFF,
     "GET {talk}polls/guess/": OWN_AND_STAFF,
     "GET {talk}labs/pair/": OWN_AND_STAFF,
+    "GET {talk}labs/pair/estimate/": STAFF,
     "GET {talk}review/": OWN_AND_STAFF,
     "GET {talk}follow/": OWN,
     "POST {talk}polls/guess/vote/": OWN,
@@ -175,7 +193,14 @@ def things(room, provider, course_folder):
     talk = give_talk(room)
     talk.drive("open", "guess")
     talk.row.attendances.exclude(user=pat.user).delete()
+    task = start_task(pat)
+    withheld, handed_in = (run_experiment(pat, provider, task, seeds=1) for _ in range(2))
+    hand_in(pat, "sheet", task="Mine", evidence=handed_in.id)
     return {
+        "task": task.id,
+        "withheld": withheld.id,
+        "withheld_run": withheld.runs.first().stored_id,
+        "handed_in": handed_in.id,
         "thought": Thought.objects.create(cohort=room.cohort, type="PATTERN").id,
         "wall": StoredTranscript.keep(room.cohort, run.stored.transcript).id,
         "talk": talk.address,
