@@ -81,9 +81,9 @@ class Finding:
             return f"{counts} It takes {FEWEST_PAIRS} seeds with a verdict in every cell."
         if not self.wins:
             return f"{counts} The two were level on every seed, which does not prove them equal."
-        by_seed = f"ahead on {self.wins} of {self.seeds} seeds and behind on {self.losses}"
+        by_seed = f"{self.wins} went better {self.ahead.words} and {self.losses} worse"
         doubt = "Luck would rarely do that" if self.is_clear else "Luck could well do that"
-        return f"{counts} The first was {by_seed}. {doubt} (p = {self.p_value:.2g})."
+        return f"{counts} Of {self.seeds} seeds, {by_seed}. {doubt} (p = {self.p_value:.2g})."
 
 
 def findings_of(rows: Sequence[Row]) -> list[Finding]:
@@ -110,9 +110,7 @@ def control_sentence(control: ArmTally) -> str:
     counts = f"With no material it passed {control.passed} of {counted(control.judged, 'run')}"
     if beats_chance(control):
         return f"{counts}, which is more than guessing explains. It can answer without reading."
-    if control.passed:
-        return f"{counts}, which guessing could explain."
-    return f"{counts}." if not control.judged else f"{counts}, so the question alone is not enough."
+    return f"{counts}, which does not clearly beat guessing." if control.judged else f"{counts}."
 
 
 def next_steps(

@@ -47,7 +47,7 @@ def merged(answers: TaskAnswers, sheet: Answers, before: Answers) -> TaskAnswers
 
 def starter_for(sheet: Answers) -> str:
     """A tool that runs as it stands, named and described after the worksheet's."""
-    notes = {"It should take over": sheet.heaviest, "Your worksheet calls it so": sheet.call}
+    notes = {"It should take over": sheet.heaviest, "Your worksheet's call": sheet.call}
     words = re.findall(r"[a-z]{4,}", f"{sheet.heaviest} {sheet.tool}".lower())
     sought = [word for word in dict.fromkeys(words) if word not in COMMON_WORDS][:5] or ["total"]
     description = _plain(sheet.tool, 200).replace("\\", "/").replace('"', "'")

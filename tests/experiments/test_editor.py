@@ -2,7 +2,7 @@ from html import unescape
 
 import pytest
 from django.http import Http404
-from django.test import Client, RequestFactory
+from django.test import Client
 
 from course.classroom import quota
 from course.classroom.enrolment import joined
@@ -14,6 +14,7 @@ from course.lab.models import Trial
 from course.lab.views.scenario_choice import scenario_or_404
 from course.scenarios.tasks import file, tool
 from course.scenarios.tasks.examples import examples
+from course.scenarios.tasks.scenario import scenario_of
 from tests.support.classes import person
 from tests.support.talks import LESSON
 from tests.support.tasks import FILLED, press, start_task
@@ -157,16 +158,24 @@ def test_an_unreadable_file_names_its_line_and_keeps_its_text(pat):
 
 def test_the_lab_finds_a_task_for_its_owner_alone(pat, room):
     press(pat, saved := start_task(pat))
-    request = RequestFactory().get("/")
-    request.user = pat.user
-    assert scenario_or_404(saved.name, request).title == FILLED["title"]
-    assert scenario_or_404("lease-notice", request).title == "Notice on a lease"
+    for page in ("walls", "trial", "play"):
+        assert FILLED["title"] in pat.get(f"/lab/{page}/{saved.name}/").text
+        assert "Notice on a lease" in pat.get(f"/lab/{page}/lease-notice/").text
+        assert room.instructor.get(f"/lab/{page}/{saved.name}/").status_code == 404
     assert saved.name in pat.get("/lab/").text
     assert saved.name not in room.instructor.get("/lab/").text
-    request.user = room.instructor.user
-    for name in (saved.name, "tests/inputs/tasks/build.yaml"):
-        with pytest.raises(Http404):
-            scenario_or_404(name, request)
+    pat.post(f"/lab/play/{saved.name}/", {"arm": "lean", "seed": 1})
+    assert not Trial.objects.get().is_visible_to(room.instructor.user)
+
+
+def test_the_lab_finds_a_lessons_task_file_by_its_name_and_never_by_its_path(pat, room):
+    room.file.with_name("lease.yaml").write_text(examples()["lease-notice"].to_yaml())
+    lesson = "# Lease\n/// lab | Run\n    id: lease\n    scenario: lease.yaml\n///\n"
+    room.file.with_name("lease.md").write_text(lesson)
+    name = scenario_of(examples()["lease-notice"]).name
+    assert "Notice on a lease" in pat.get(f"/lab/play/{name}/").text
+    with pytest.raises(Http404):
+        scenario_or_404(str(room.file.with_name("lease.yaml")))
 
 
 def test_a_task_joins_a_class_is_downloaded_and_is_erased(room):

@@ -26,7 +26,7 @@ def test_one_button_draws_the_two_by_two_with_its_control(room, provider):
     passed = {name: cell.arm.passed for name, cell in TwoByTwo(trial).cells.items()}
     assert passed == {"crowded": 0, "lean": 6, "crowded+tool": 0, "lean+tool": 6, "empty": 0}
     page = room.student.get(trial.get_absolute_url()).text
-    said = ("did better on the lean wall", "p = 0.031", "No difference showed", "chance 33%")
+    said = ("did better on the lean wall", "p = 0.031", "No difference showed", "chance&nbsp;33%")
     assert [words for words in said if words not in page] == []
     assert "edited since" not in page
 
@@ -91,6 +91,8 @@ def test_no_difference_says_what_to_try(crowded, lean, advice):
     assert advice in next_steps(findings_of(found), tally(found, lambda _: 0.25).arms, None)[0]
 
 
-@pytest.mark.parametrize(("marks", "said"), [("11111110", "without reading"), ("1100", "could")])
+@pytest.mark.parametrize(
+    ("marks", "said"), [("11111110", "without reading"), ("1100", "not clearly")]
+)
 def test_the_control_is_read_against_chance(marks, said):
     assert said in control_sentence(tally(rows(empty=marks), lambda _: 0.25).arms[0])

@@ -5,6 +5,7 @@ from random import Random
 from course.exercises.models import Submission
 from course.talk.commands import ACTIONS
 from tests.support.classes import hand_in
+from tests.support.tasks import run_experiment
 
 PARTS = ("overlay", "polls/guess", "polls/sort-it", "labs/pair")
 ALWAYS_SECRET = ("FOR STAFF ONLY", "THE WORKED ANSWER", "HIDDEN", "UNCHOSEN", "NO CONSENT")
@@ -23,7 +24,7 @@ def commands(question):
         *((do, poll, counts) for do in on_polls for poll in ANSWERS),
         *((do, "pair", {}) for do in ("run", "recording", "view", "stop", "reset")),
         *((do, "", {}) for do in ("move", "dark", "guests", "clock")),
-        *(("cover", id, {"overlay": "work"}) for id in sheets),
+        *(("cover", id, {"overlay": name}) for id in sheets for name in ("work", "task")),
         *(("cover", "", {"overlay": name}) for name in ("join", "questions", "cockpit")),
         *(("go", "", {"step": step}) for step in (3, 7)),
         ("experiment", "pair", {"way": "played"}),
@@ -42,7 +43,8 @@ def seen_by_the_room(room, talk, whole_pages):
 
 
 def test_no_state_of_a_talk_shows_the_room_a_secret(room, talk, provider):
-    hand_in(room.student, "sheet", task="NO CONSENT")
+    private = run_experiment(room.student, provider, seeds=1, question="NO CONSENT")
+    hand_in(room.student, "sheet", task="NO CONSENT", evidence=private.id)
     allowed = hand_in(room.other, "sheet", task="WITH CONSENT")
     room.other.post(f"/submissions/{allowed.id}/consent/", {"allow": ""})
     asked = {
