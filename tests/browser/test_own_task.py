@@ -30,6 +30,7 @@ def test_a_worksheet_becomes_a_two_by_two_that_is_handed_in(new_page, sign_up, p
     page.get_by_role("button", name="Run the experiment").click()
     page.get_by_role("button", name="Attach this to my worksheet").click(timeout=60_000)
     page.locator("form.worksheet").get_by_role("button", name="Submit").click()
+    page.wait_for_url("**/*-receipt")
     page.goto("/my-work/")
     page.get_by_role("link", name="Two loads in your own field").click()
     expect(page.locator(".two-by-two .rate span")).to_have_text(["0 of 2 passed", "2 of 2 passed"])
