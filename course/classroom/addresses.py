@@ -1,13 +1,17 @@
 """The address that other people's devices should use for this site."""
 
+import io
 import ipaddress
 import socket
+from typing import TYPE_CHECKING
 
-import segno
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils.safestring import mark_safe
+
+if TYPE_CHECKING:
+    from segno import QRCode
 
 CHOSEN_ADDRESS_KEY = "chosen-address"
 # Interfaces with these prefixes belong to containers, virtual machines or VPNs.
@@ -41,8 +45,21 @@ def is_local(address: str) -> bool:
 
 def qr_code(link: str) -> str:
     """A QR code as inline SVG. It is safe markup, because it holds none of the link's text."""
-    svg = segno.make_qr(link).svg_inline(light="white", omitsize=True, svgclass="qr", border=3)
+    svg = _qr(link).svg_inline(light="white", omitsize=True, svgclass="qr", border=3)
     return mark_safe(svg)
+
+
+def qr_image(link: str) -> bytes:
+    """A QR code as an SVG file."""
+    image = io.BytesIO()
+    _qr(link).save(image, kind="svg", scale=16, light="white", omitsize=True)
+    return image.getvalue()
+
+
+def _qr(link: str) -> "QRCode":
+    import segno  # It takes 2 MB, and few pages show a code.
+
+    return segno.make_qr(link)
 
 
 def _interfaces() -> list[str]:

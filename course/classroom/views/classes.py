@@ -1,8 +1,5 @@
 """Creating a class, changing its settings, and joining one."""
 
-import io
-
-import segno
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,7 +15,7 @@ from course.classroom.access import (
     learner,
     signed_in,
 )
-from course.classroom.addresses import site_address
+from course.classroom.addresses import qr_image, site_address
 from course.classroom.class_form import ClassForm
 from course.classroom.models import Cohort, Member, Role, new_join_code
 from course.lib.errors import BadInputError
@@ -58,9 +55,7 @@ def class_settings(request: ClassRequest) -> HttpResponse:
 @class_staff
 def join_qr(request: ClassRequest) -> HttpResponse:
     link = site_address(request) + reverse("join", args=[request.cohort.join_code])
-    image = io.BytesIO()
-    segno.make_qr(link).save(image, kind="svg", scale=16, light="white", omitsize=True)
-    return HttpResponse(image.getvalue(), "image/svg+xml", headers={"Cache-Control": "no-store"})
+    return HttpResponse(qr_image(link), "image/svg+xml", headers={"Cache-Control": "no-store"})
 
 
 def join(request: HttpRequest, code: str) -> HttpResponse:
