@@ -173,9 +173,10 @@ def test_the_lab_finds_a_lessons_task_file_by_its_name_and_never_by_its_path(pat
     lesson = "# Lease\n/// lab | Run\n    id: lease\n    scenario: lease.yaml\n///\n"
     room.file.with_name("lease.md").write_text(lesson)
     name = scenario_of(examples()["lease-notice"]).name
-    assert "Notice on a lease" in pat.get(f"/lab/play/{name}/").text
+    page = pat.get(f"/lab/play/{name}/")
+    assert "Notice on a lease" in page.text
     with pytest.raises(Http404):
-        scenario_or_404(str(room.file.with_name("lease.yaml")))
+        scenario_or_404(str(room.file.with_name("lease.yaml")), page.wsgi_request)
 
 
 def test_a_task_joins_a_class_is_downloaded_and_is_erased(room):

@@ -4,10 +4,12 @@ import pytest
 
 from course.cockpit.models import StoredTranscript
 from course.lab.models import Run, own_task_name
+from course.scenarios.tasks.examples import examples
 from course.talk.models import Demonstration
 from course.talk.pool import pool_of
 from tests.support.classes import hand_in
 from tests.support.runs import work_off_the_queue
+from tests.support.talks import LESSON
 from tests.support.tasks import run_experiment
 
 
@@ -67,3 +69,14 @@ def test_erasing_its_author_deletes_the_rooms_runs(room, talk, offer):
     assert Run.objects.count() == 4
     room.instructor.post(f"/classes/a/people/{room.student.place.id}/erase/")
     assert not StoredTranscript.objects.exists()
+
+
+def test_an_estimate_that_runs_a_lessons_tool_is_fetched_apart(room, talk, provider):
+    room.file.with_name("lease.yaml").write_text(examples()["lease-notice"].to_yaml())
+    options = "    id: lease\n    scenario: lease.yaml\n    arms: [lean, lean+tool]"
+    room.file.with_name("spoken.md").write_text(f"{LESSON}\n/// lab | Lease\n{options}\n///\n")
+    talk.drive("view", "lease")
+    panel = talk.seen_by(room.instructor, "labs/lease", "screen")
+    assert "will read" not in panel
+    assert "labs/lease/estimate/" in panel
+    assert "4 runs will read" in talk.seen_by(room.instructor, "labs/lease/estimate")

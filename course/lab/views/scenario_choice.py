@@ -7,18 +7,18 @@ from django.http import Http404, HttpRequest
 from django.utils.module_loading import import_string
 
 from course.agent.scenario import Scenario
-from course.catalogue.access import lessons_open_to, open_lessons
+from course.catalogue.access import open_lessons
 from course.classroom.access import learner
 from course.markup.lesson import Exercise, Lab, Poll
 from course.scenarios import scenario_named, scenarios
 from course.scenarios.tasks.examples import examples
 
 
-def scenario_or_404(name: str, request: HttpRequest | None = None) -> Scenario:
-    """Pass the request to find the person's own tasks, and the lessons open to their class."""
+def scenario_or_404(name: str, request: HttpRequest) -> Scenario:
+    """A site's scenario, an example, the person's own task, or one in a lesson open to them."""
     if name in scenarios() or name in examples():
         return scenario_named(name)
-    user = learner(request) if request else None
+    user = learner(request)
     own: Scenario | None = import_string(settings.OWN_SCENARIO)(user, name) if user else None
     if own:
         return own
@@ -34,8 +34,8 @@ def scenario_context(scenario: Scenario) -> dict[str, object]:
     return {"scenario": scenario, "scenarios": offered.values()}
 
 
-def _in_lessons(request: HttpRequest | None) -> Iterator[Scenario]:
-    for lesson in (open_lessons(request) if request else lessons_open_to(None)).values():
+def _in_lessons(request: HttpRequest) -> Iterator[Scenario]:
+    for lesson in open_lessons(request).values():
         yield from (lab.scenario for lab in lesson.all(Lab))
         worlds = [each.world for each in lesson.all(Exercise)]
         worlds += [poll.world for poll in lesson.all(Poll)]
