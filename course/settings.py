@@ -107,11 +107,12 @@ STORAGES = {
     "staticfiles": {"BACKEND": "course.web.static_urls.RememberedURLs"},
 }
 TIME_ZONE = "UTC"
+USE_I18N = False  # The site is in English, and every link would look the language up.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # A long log has a checkbox for each block.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None  # `limit_size` has a limit for each route.
 
 AUTH_USER_MODEL = "classroom.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["course.classroom.auth_backend.AuthenticationBackend"]
 PASSWORD_HASHERS = ["course.classroom.passwords.LowMemoryArgon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

@@ -20,6 +20,7 @@ from course.lab.models import Download, Run, SavedPolicy, Trial
 from course.lab.trial_status import TrialStatus
 from course.markup.lesson import Lab
 from course.metering.allowed import CLASSES_ONLY, AllowedModels
+from course.metering.models import AllowedModel
 from course.site.batch import Rows
 from course.site.fragments import Fragment
 from course.wall.policy import Policy
@@ -32,6 +33,7 @@ def panel_queries(labs: Iterable[Lab]) -> list[QuerySet[Any]]:
     queries: list[QuerySet[Any]] = [
         SavedPolicy.objects.filter(owner=READER),
         Download.objects.all(),
+        AllowedModel.objects.all(),
     ]
     for lab in labs:
         latest = reader_work(Trial.objects.filter(lab_id=lab.id)).order_by("-created_at")[:1]
@@ -51,7 +53,7 @@ class Offer:
 
     @classmethod
     def to(cls, user: User, rows: Rows) -> Self:
-        allowed = AllowedModels().models_for(user)
+        allowed = AllowedModels(rows[AllowedModel]).models_for(user)
         present = tuple(model for model in allowed if model.is_present)
         missing = next((model for model in allowed if model not in present), None)
         policies = sorted((saved.name, json.dumps(saved.rules)) for saved in rows[SavedPolicy])

@@ -1,5 +1,6 @@
 """The models, prices and caps that the site's owner has set."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,11 +18,15 @@ CLASSES_ONLY = "This site's models cost money, and are for people in a class. Jo
 
 
 class AllowedModels:
-    """The owner's list of models, read once."""
+    """The owner's list of models, read once. A caller that has fetched its rows passes them."""
+
+    def __init__(self, rows: Iterable[AllowedModel] | None = None) -> None:
+        self._given = rows
 
     @cached_property
     def _rows(self) -> dict[Model, AllowedModel]:
-        return {Model(row.name): row for row in AllowedModel.objects.all()}
+        rows = AllowedModel.objects.all() if self._given is None else self._given
+        return {Model(row.name): row for row in rows}
 
     @cached_property
     def _outsiders_may_spend(self) -> bool:

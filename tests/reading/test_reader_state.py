@@ -1,4 +1,4 @@
-"""A lesson takes four queries, and what its readers share holds nothing of their own."""
+"""A lesson takes three queries, and what its readers share holds nothing of their own."""
 
 import re
 from uuid import UUID
@@ -40,9 +40,9 @@ def fields_of(page):
     return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form))
 
 
-def test_a_first_visit_takes_four_queries(room):
+def test_a_first_visit_takes_three_queries(room):
     people = (room.student, room.instructor, person("alone"))
-    assert [queries_of(who) for who in people] == [4, 4, 4]
+    assert [queries_of(who) for who in people] == [3, 3, 3]
 
 
 def test_work_of_every_kind_adds_no_query(room, provider):
@@ -57,7 +57,7 @@ def test_work_of_every_kind_adds_no_query(room, provider):
     work_off_the_queue()
     arrange(room, due_at="2020-01-01T12:00")
     arrange(room, student=pat.place.id, due_at="2021-01-01T12:00")
-    assert queries_of(pat) == 4
+    assert queries_of(pat) == 3
 
     # The first sight of a key is recorded, and a lab's finished runs are read once.
     for exercise in ("explain", "pick", "sort", "fit"):
@@ -65,7 +65,7 @@ def test_work_of_every_kind_adds_no_query(room, provider):
     pat.post("/labs/try/start/", PAIR)
     work_off_the_queue()
     page = pat.get(PAGE).text
-    assert queries_of(pat) == 4
+    assert queries_of(pat) == 3
     for shown in ("Third", "with your extension", "6 of 6", "2 of 2", "12 of 12", "See its check"):
         assert shown in page
 
@@ -147,9 +147,10 @@ def test_the_page_follows_its_reader_into_another_class(room):
     assert "For class A" not in page
 
 
-def test_a_session_that_django_stored_works_until_it_expires(room, client):
+def test_a_session_that_an_earlier_release_stored_works_until_it_expires(room, client):
     stored = SessionStore()
     stored.update(dict(room.student.get(PAGE).wsgi_request.session.items()))
+    stored["_auth_user_backend"] = "allauth.account.auth_backends.AuthenticationBackend"
     stored.create()
     client.cookies["sessionid"] = stored.session_key
     assert fields_of(client.get(PAGE).text)["author"] == str(room.student.user.id)
@@ -176,3 +177,11 @@ def test_a_message_is_shown_once_and_only_to_its_reader(room):
     room.student.post(f"/join/{room.cohort.join_code}/")
     pages = [who.get(PAGE).text for who in (room.other, room.student, room.student, room.other)]
     assert ['class="toast"' in page for page in pages] == [False, True, False, False]
+
+
+def test_a_deactivated_or_deleted_user_is_signed_out(room):
+    User.objects.filter(id=room.student.user.id).update(is_active=False)
+    room.other.user.delete()
+    assert [fields_of(who.get(PAGE).text)["author"] for who in (room.student, room.other)] == [
+        ""
+    ] * 2

@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from django import forms
-from django.template.defaultfilters import truncatechars
 
 from course.exercises.kinds.base import AnswerForm, Kind
 from course.exercises.models import Assignment, Submission
@@ -13,6 +12,7 @@ from course.site.form_fields import TextField, TextListField
 from course.wall.wire import Json
 
 MOST_ITEMS = 300
+LONGEST_OPTION = 90
 SPARE_ROWS = 3
 """Without JavaScript no row can be added, so each column comes with blank ones."""
 LETTERS = {
@@ -73,7 +73,7 @@ class Answers:
         """The value and label of each row of (b) as an option of (d), and whether it is chosen."""
         chosen = self.heaviest or None
         return [
-            (str(place), truncatechars(row, 90) or f"Item {place + 1}", row == chosen)
+            (str(place), _shortened(row) or f"Item {place + 1}", row == chosen)
             for place, row in enumerate(_with_spare_rows(self.intrinsic))
         ]
 
@@ -134,6 +134,10 @@ class Worksheet(Kind):
 
     def omissions(self, submission: Submission) -> list[str]:
         return Answers.from_json(submission.answers).empty_fields
+
+
+def _shortened(row: str) -> str:
+    return row if len(row) <= LONGEST_OPTION else f"{row[: LONGEST_OPTION - 1]}…"
 
 
 def _with_spare_rows(items: list[str]) -> list[str]:
