@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import tiktoken
+from tiktoken_ext.openai_public import cl100k_base
 
 Counter = Callable[[str], int]
 
@@ -45,4 +46,8 @@ def litellm_file(name: str) -> Path:
 def _encoding() -> tiktoken.Encoding:
     # With the vocabulary that litellm ships, counting needs no network.
     os.environ["TIKTOKEN_CACHE_DIR"] = str(litellm_file("litellm_core_utils/tokenizers"))
-    return tiktoken.get_encoding("cl100k_base")
+    definition = cl100k_base()
+    encoding = tiktoken.Encoding(**definition)
+    # The encoder has its own copy. tiktoken keeps this one only to pickle it, at a cost of 14 MB.
+    definition["mergeable_ranks"].clear()
+    return encoding
