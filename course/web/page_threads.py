@@ -8,10 +8,8 @@ a step takes much longer to reach a full hall (see docs/performance.md).
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from typing import Any
 from weakref import WeakValueDictionary
 
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.http import parse_cookie
@@ -19,6 +17,7 @@ from django.http import parse_cookie
 from course.live.streams import Message, Receive, Send
 from course.site.code_views import may_run_code
 from course.web.middleware import size_limit
+from course.web.wsgi_pool import WSGIPool
 
 SLOW_SECONDS = 0.025
 SLOW_STEP_SECONDS = 0.25
@@ -26,10 +25,10 @@ SLOW_STEP_SECONDS = 0.25
 PLAIN = [(b"content-type", b"text/plain")]
 STOPPING = b"The server is stopping, so that was not done. Try again in a moment."
 
-_handler: Any = WSGIHandler()
-_EVERYONE: Any = WSGIMiddleware(_handler, workers=4)
-_PRESENTERS: Any = WSGIMiddleware(_handler, workers=1)  # A click must not wait for votes.
-_CODE: Any = WSGIMiddleware(_handler, workers=8)  # These mostly wait for the sandbox.
+_handler = WSGIHandler()
+_EVERYONE = WSGIPool(_handler, workers=4)
+_PRESENTERS = WSGIPool(_handler, workers=1)  # A click must not wait for votes.
+_CODE = WSGIPool(_handler, workers=8)  # These mostly wait for the sandbox.
 _turn, _presenters_turn = asyncio.Lock(), asyncio.Lock()
 _own_turns = WeakValueDictionary[str, asyncio.Lock]()
 
@@ -63,7 +62,7 @@ def _own_turn(scope: Message) -> AbstractAsyncContextManager[object]:
 
 
 @asynccontextmanager
-async def _turn_of(path: str) -> AsyncIterator[tuple[Any, float]]:
+async def _turn_of(path: str) -> AsyncIterator[tuple[WSGIPool, float]]:
     """Wait for a turn. Gives the threads to run on, and how long the turn may last."""
     if path.endswith("/drive/"):
         async with _presenters_turn:
