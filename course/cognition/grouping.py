@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
-from course.lib.stemming import stem as stem
+from course.lib.stemming import stem
 
 MIN_GROUP_SIZE = 3
 MIN_GROUP_SHARE = 0.12

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from course.cognition.entries import EVIDENCE, Entry, Subject
-from course.cognition.grouping import MIN_GROUP_SIZE, groups_in, stem, words_of
+from course.cognition.grouping import MIN_GROUP_SIZE, groups_in, words_of
 from course.cognition.models import Thought, Type
 from course.lib.digests import digest
+from course.lib.stemming import stem
 from course.markup.lesson import Lesson
 
 MIN_FAULT_SHARE = 0.3
