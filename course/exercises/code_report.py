@@ -27,8 +27,7 @@ class Report:
         first_failure = next((outcome for outcome in outcomes if not outcome.passed), None)
 
         def row(outcome: Outcome) -> Row:
-            # An unfinished statement is reported past the end of the code.
-            line = min((outcome.error and outcome.error.line) or 0, len(lines)) or None
+            line = outcome.error.line if outcome.error else None
             return Row(outcome, outcome is first_failure, line, lines[line - 1] if line else "")
 
         return cls([row(outcome) for outcome in outcomes], len(assessment.visible))

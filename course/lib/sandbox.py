@@ -60,12 +60,14 @@ class Program:
 
     def __init__(self, session: "MontySession", what: str) -> None:
         self._session, self._what = session, what
+        self._lines = 0
         self.printed = ""
 
     def load(self, code: str) -> None:
         """Run the learner's code. It must come before any other snippet."""
         if len(code) > MAX_CODE:
             raise CodeError(self._what, f"It is over the limit of {MAX_CODE:,} characters.")
+        self._lines = len(code.rstrip().split("\n"))
         self.run(code + "\nNone")  # Its own last expression would be sent back, however large.
 
     def run(self, snippet: str, **inputs: object) -> Any:
@@ -77,7 +79,7 @@ class Program:
         try:
             return self._session.feed_run(snippet, inputs=inputs, print_callback=output)
         except MontyError as error:
-            raise _explained(error, self._what, room) from error
+            raise _explained(error, self._what, room, self._lines) from error
         finally:
             self.printed += output.output
 
@@ -132,7 +134,7 @@ def _started_pool() -> "Monty":
         return _pool
 
 
-def _explained(error: "MontyError", what: str, output_room: int) -> CodeError:
+def _explained(error: "MontyError", what: str, output_room: int, lines: int) -> CodeError:
     from pydantic_monty import MontyCrashedError, MontyRuntimeError, MontySyntaxError
 
     if isinstance(error, MontyCrashedError):
@@ -140,6 +142,7 @@ def _explained(error: "MontyError", what: str, output_room: int) -> CodeError:
         return CodeError(what, LIMITS[limit], limit=limit)
     frames = error.traceback() if isinstance(error, MontyRuntimeError | MontySyntaxError) else []
     line = next((f.line for f in reversed(frames) if f.filename == LEARNERS_FILE), None)
+    line = line and min(line, lines)  # An unfinished statement is reported past the code's end.
     cause = error.exception()
     if limit := _limit_in(cause, output_room):
         return CodeError(what, LIMITS[limit], line, limit)

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from course.agent.state import Arm
+from course.agent.models import PERSON, Model
+from course.agent.state import Arm, Setup
 from course.lib.errors import BadInputError
 from course.markup.lesson import Choice, Criterion, Exercise, Passage
 from course.markup.options import Options, WithUnit, Words
@@ -73,9 +74,12 @@ def world_of(block: RawBlock, options: WorldOptions, *, to_sort: bool = False) -
     scenario = block.source.scenario(options.scenario)
     if to_sort and scenario.needs is None:
         raise BadInputError(f"{scenario.name} has no ground truth to sort against.")
-    return WorldSpec(
+    world = WorldSpec(
         scenario, Arm.parse(scenario, options.arm), scenario.settle_dials(options.dials)
     )
+    if to_sort and Setup(scenario, world.arm, 1, world.dials, Model(PERSON)).runs_code:
+        raise BadInputError('arm: a wall to sort cannot use a task\'s tool. Leave out "+tool".')
+    return world
 
 
 def exercise_of(block: RawBlock, options: ExerciseOptions) -> Exercise:

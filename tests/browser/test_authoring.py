@@ -50,7 +50,7 @@ def test_every_kind_of_exercise_is_done_by_keyboard_on_a_phone(new_page, sign_up
     page.goto("/lab/walls/editor/")
     page.get_by_label("Name").fill("mine")
     page.get_by_role("button", name="Save").first.press("Enter")
-    page.wait_for_load_state()
+    expect(page.get_by_text("Every lab now offers")).to_be_visible()
     exercises = (
         ("agent-loop", "fifth-call", "A"),
         ("agent-loop", "who-runs-tools", "Space"),

@@ -60,7 +60,7 @@ def test_an_error_says_when_the_sandbox_lacks_part_of_python(body):
 def test_a_mistake_names_the_learners_own_line():
     error = fault("y = 0", "return 1 / y")
     assert str(error) == "The code, line 3: ZeroDivisionError: division by zero."
-    assert fault("return (").line
+    assert fault("return (").line == 2
     assert "part of Python" not in str(fault("return nothing_here"))
     assert "may return only" in str(fault("return {1}"))
     assert "returned over" in str(fault("return 'a' * 3_000_000"))

@@ -177,6 +177,10 @@ def test_a_lesson_names_a_task_file_beside_it_and_its_mistakes_have_lines(tmp_pa
     )
     (lab,) = compile_lesson(lesson, tmp_path).lesson.all(Lab)
     assert lab.scenario.definition == BUILD.to_json()
+    (sort := tmp_path / "b.md").write_text(
+        lesson.read_text().replace("lab | Run", "sort | Run\n    arm: lean+tool")
+    )
+    assert "cannot use a task's tool" in str(compile_lesson(sort, tmp_path).source.problems[-1])
     (tmp_path / "build.yaml").write_text(TEXT.replace("answer: c42", "answer: c9"))
     problems = compile_lesson(lesson, tmp_path).source.problems
     assert [(Path(p.file).name, p.line) for p in problems] == [("build.yaml", 7), ("a.md", 3)]
