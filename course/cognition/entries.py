@@ -126,7 +126,8 @@ def _submissions(cohort: Cohort, lessons: Mapping[str, Lesson]) -> Iterator[Entr
 
 def _runs(cohort: Cohort, lessons: Mapping[str, Lesson]) -> Iterator[Entry]:
     topics = {lab.id: slug for slug, lesson in lessons.items() for lab in lesson.all(Lab)}
-    judged = Run.objects.filter(trial__cohort=cohort, outcome__in=("passed", "failed"))
+    visible = Run.objects.filter(trial__cohort=cohort, trial__withheld=False)
+    judged = visible.filter(outcome__in=("passed", "failed"))
     columns = ("stored_id", "setup_json", "arm", "seed", "outcome", "kind")
     for run in judged.values(*columns, lab=F("trial__lab_id"), author=F("trial__owner")):
         setup = run["setup_json"]

@@ -8,7 +8,7 @@ from course.classroom import quota
 from course.classroom.access import SignedInRequest, signed_in
 from course.classroom.models import User
 from course.cockpit.models import StoredTranscript
-from course.exercises.kinds import as_lines
+from course.exercises.kinds import KINDS, as_lines
 from course.exercises.models import Draft, Extension, HeldEdit, KeyView, Submission
 from course.exercises.status import ExerciseStatus
 from course.exercises.student_status import own_statuses
@@ -152,6 +152,7 @@ def _submission(submission: Submission, status: ExerciseStatus) -> Json:
         "practice": submission.is_practice,
         "prompt": {name: value for name, value in submission.prompt.items() if name != "key"},
         "answers": submission.answers,
+        "check": KINDS[submission.kind].check_summary(status.prompt, submission),
         "score": status.score if is_scored else None,
         "grade": {"marks": grade.marks, "comment": grade.comment} if grade else None,
     }

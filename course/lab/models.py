@@ -1,3 +1,4 @@
+import json
 import re
 import uuid
 from dataclasses import fields
@@ -163,10 +164,12 @@ class LogImport(models.Model):
 
 
 def bytes_of(user: User) -> int:
-    """What a person's runs and logs take of their quota."""
+    """What a person's runs, logs and policies take of their quota."""
     total = models.Sum("size", default=0)
     tables = (StoredTranscript.objects, LogImport.objects)
-    return sum(rows.filter(owner=user).aggregate(all=total)["all"] for rows in tables)
+    policies = SavedPolicy.objects.filter(owner=user).values_list("rules", flat=True)
+    stored = sum(rows.filter(owner=user).aggregate(all=total)["all"] for rows in tables)
+    return stored + sum(len(json.dumps(rules)) for rules in policies)
 
 
 @receiver(joined)

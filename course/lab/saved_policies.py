@@ -11,9 +11,9 @@ from course.wall.policy import Policy
 
 def save(owner: User, policy: Policy) -> None:
     """Save the policy under its name, in place of any that has that name."""
-    others = SavedPolicy.objects.filter(owner=owner).exclude(name=policy.name)
-    stored = sum(len(json.dumps(saved.rules)) for saved in others)
-    quota.check(owner, stored + len(json.dumps(policy.to_json())))
+    replaced = SavedPolicy.objects.filter(owner=owner, name=policy.name)
+    freed = sum(len(json.dumps(saved.rules)) for saved in replaced)
+    quota.check(owner, len(json.dumps(policy.to_json())) - freed)
     SavedPolicy.objects.update_or_create(
         owner=owner, name=policy.name, defaults={"rules": policy.to_json()}
     )

@@ -2,9 +2,12 @@
 
 from functools import lru_cache
 
+from django.template.loader import render_to_string
+
 from course.markup.lesson import Conversation, Lesson
 from course.markup.slides import Slide, slides_of
 from course.talk.growing_wall import GrowingWall, final_measure, growing_walls
+from course.talk.models import Talk
 
 
 def deck(lesson: Lesson, step: int) -> dict[str, object]:
@@ -15,6 +18,13 @@ def deck(lesson: Lesson, step: int) -> dict[str, object]:
         "step": min(max(step, 1), last),
         "last_step": last,
     }
+
+
+@lru_cache(maxsize=8)
+def live_slides(talk: Talk, lesson: Lesson, device: str, step: int) -> str:
+    """The slides as HTML. A whole hall joins at once, and they hold nothing of any one person."""
+    context = deck(lesson, step) | {"talk": talk, "device": device}
+    return render_to_string("talk/slides/_deck.html", context)
 
 
 @lru_cache(maxsize=16)

@@ -2,6 +2,7 @@ import pytest
 
 from course.agent.tally import Row, tally
 from course.cockpit.models import StoredTranscript
+from course.cognition.entries import entries_of
 from course.exercises.models import Draft
 from course.experiments.findings import control_sentence, findings_of, next_steps
 from course.experiments.two_by_two import TwoByTwo
@@ -44,8 +45,10 @@ def test_a_result_is_private_until_handed_in_and_keeps_its_task(room, provider):
     pat.post(f"{trial.get_absolute_url()}attach/")
     evidence = Draft.objects.get(exercise_id="sheet").answers["evidence"]
     assert (evidence, open_to_staff(trial)) == (str(trial.id), [404, 404])
+    assert [entry for entry in entries_of(room.cohort) if entry.kind == "run"] == []
     submission = hand_in(pat, "sheet", task="Mine", evidence=evidence, revision=1)
     assert (open_to_staff(trial), open_to_staff(unsent)) == ([200, 200], [404, 404])
+    assert len([e for e in entries_of(room.cohort) if e.kind == "run"]) == trial.runs.count()
 
     grading = f"/classes/a/grade/{submission.id}/"
     page = room.assistant.get(grading).text

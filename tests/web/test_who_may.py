@@ -78,6 +78,8 @@ TABLE = {
     "GET /labs/try/": ANYONE,
     "POST /labs/try/start/": SIGNED_IN,
     "GET /trials/{trial}/": OWN_AND_STAFF,
+    "GET /trials/{withheld}/": OWN,
+    "GET /trials/{withheld}/results.json": OWN,
     "GET /trials/{trial}/bench/": OWN_AND_STAFF,
     "GET /trials/{trial}/results.csv": OWN_AND_STAFF,
     "GET /trials/{trial}/results.json": OWN_AND_STAFF,

@@ -117,7 +117,7 @@ def _own_trial(request: SignedInRequest, id: UUID) -> Trial:
 
 def _visible_trial(request: SignedInRequest, id: UUID) -> Trial:
     trial = get_object_or_404(Trial, id=id)
-    if trial.owner != request.user and not request.user.oversees(trial.cohort):
+    if not trial.is_visible_to(request.user):
         raise Http404
     return trial
 

@@ -1,5 +1,6 @@
 """The presenter's side: starting a talk, the console, the projector and the remote."""
 
+from functools import partial
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -21,7 +22,7 @@ from course.markup.slides import slides_of
 from course.site.form_fields import cleaned
 from course.talk import commands, questions, worksheets
 from course.talk.access import REMOTE, Visit, closing_slide, drivers
-from course.talk.deck import deck
+from course.talk.deck import deck, live_slides
 from course.talk.forms import CommandForm, StartForm
 from course.talk.models import Consent, Talk
 from course.talk.state import save_and_publish, state_of
@@ -78,8 +79,13 @@ def preview(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 def live_deck(visit: Visit, device: str) -> dict[str, object]:
-    live = {"talk": visit.talk, "device": device, "state": state_of(visit.talk)}
-    return deck(visit.lesson, visit.talk.step) | live
+    talk, lesson = visit.talk, visit.lesson
+    return deck(lesson, talk.step) | {
+        "talk": talk,
+        "device": device,
+        "state": state_of(talk),
+        "live_slides": partial(live_slides, talk, lesson, device, talk.step),
+    }
 
 
 @require_POST
