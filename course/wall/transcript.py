@@ -121,6 +121,18 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Skipped:
+    """One kind of thing in a log that is on none of its transcript's walls, and why."""
+
+    what: str
+    reason: str
+    count: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.what} ({self.count:,}): {self.reason}"
+
+
+@dataclass(frozen=True)
 class Transcript:
     title: str
     origin: Origin
@@ -129,10 +141,20 @@ class Transcript:
     verdict: Verdict | None = None
     exhibit: Json = field(default_factory=dict)
     """The final state of the world, for a page to draw."""
+    skipped: tuple[Skipped, ...] = ()
+    subagent: str = ""
+    """The name of the sub-agent whose conversation this is. Empty for a log's main one."""
 
     @property
     def tokens_read(self) -> int:
         return sum(iteration.wall.tokens for iteration in self.iterations)
+
+    @property
+    def tokens_reported(self) -> int | None:
+        """The input tokens that the provider reported, or None if it did so for no call."""
+        counts = [it.reply.prompt_tokens for it in self.iterations if it.reply]
+        known = [count for count in counts if count is not None]
+        return sum(known) if known else None
 
     @property
     def cost(self) -> float | None:

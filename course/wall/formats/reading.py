@@ -1,5 +1,6 @@
 """Find the conversations in a log, unwrap them, and name the log's format."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ from course.lib.errors import BadInputError
 from course.wall.formats.builder import Builder
 from course.wall.formats.documents import read_documents
 from course.wall.formats.entries import read_entry, read_tool, text_of
-from course.wall.transcript import Transcript
+from course.wall.transcript import Skipped, Transcript
 from course.wall.wire import Json
 
 MAX_TRANSCRIPTS = 200
@@ -24,6 +25,14 @@ UNRECOGNISED = (
 class Log:
     format: str
     transcripts: list[Transcript]
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        """What was skipped in the whole file, with one entry for each kind."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for each in (each for transcript in self.transcripts for each in transcript.skipped):
+            counts[each.what, each.reason] += each.count
+        return [Skipped(*kind, count) for kind, count in counts.items()]
 
 
 def read_log(data: bytes, title: str) -> Log:
