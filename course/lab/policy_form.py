@@ -17,11 +17,15 @@ from course.wall.policy import Policy
 GROUPS = {
     "Rendering": ("text", "results"),
     "Help": ("advice",),
-    "Selection": ("documents", "chapters", "other_documents", "fragments", "tools", "chosen"),
+    "Selection": (
+        "documents", "chapters", "other_documents", "fragments", "tools", "hide_tools", "chosen",
+    ),
     "Placement": ("pin", "never", "place_last", "repeat_last"),
-    "Lifetime": ("mask_after", "keep_last", "recall", "frozen"),
+    "Lifetime": ("mask_after", "mask_only", "keep_last", "recall", "frozen"),
+    "Repetition": ("supersede", "mask_repeats"),
+    "Caching": ("move_lines_last", "sort_tools"),
     "Budget": ("budget", "reserve"),
-}
+}  # fmt: skip
 STARTER = '''\
 def build_wall(blocks, task):
     """Return the blocks to show, in order."""
@@ -77,11 +81,22 @@ class PolicyForm(SetupForm):
     other_documents = _choice("Other documents", omit="left out", summary="as summaries")
     fragments = _count("Best fragments", "all")
     tools = _count("Best tools", "all")
+    hide_tools = _selectors("Hide these tools")
     pin = _selectors("Pin")
     never = _selectors("Never admit")
     place_last = _selectors("Move last")
     repeat_last = _selectors("Repeat last")
     mask_after = _count("Mask results after", "never")
+    mask_only = _selectors("Mask only these")
+    supersede = _selectors("Keep a repeated call’s latest result, for")
+    mask_repeats = forms.BooleanField(label="Show identical results once", required=False)
+    move_lines_last = forms.CharField(
+        label="Move last the lines that start with",
+        required=False,
+        max_length=500,
+        widget=forms.Textarea(attrs={"rows": 1}),
+    )
+    sort_tools = forms.BooleanField(label="Sort the tools by name", required=False)
     keep_last = _count("Keep the last", "all")
     recall = forms.BooleanField(label="Masked results can be recalled", required=False)
     frozen = forms.BooleanField(label="Frozen: chosen once for every agent", required=False)
@@ -111,6 +126,7 @@ class PolicyForm(SetupForm):
             name: ", ".join(value) if isinstance(value, tuple) else value
             for name, value in policy.model_dump().items()
         }
+        rules["move_lines_last"] = "\n".join(policy.move_lines_last)
         world = {
             "formulation": scenario.default_formulation,
             "seed": 1,

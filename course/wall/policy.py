@@ -1,6 +1,7 @@
 """A policy: the rules that assemble a wall, as small, readable data."""
 
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -15,10 +16,20 @@ from course.lib.textfiles import read_text
 from course.wall.blocks import SECTION_OF, Block
 
 FORMAT = 1
+SELECTING_RULES = (
+    "pin", "never", "place_last", "repeat_last", "mask_only", "supersede", "hide_tools",
+)  # fmt: skip
 
 
 def _as_names(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value or ()
+
+
+def _as_lines(value: object) -> object:
+    lines = value.splitlines() if isinstance(value, str) else value or ()
+    if not isinstance(lines, list | tuple):
+        return lines
+    return [line.strip() if isinstance(line, str) else line for line in lines if str(line).strip()]
 
 
 def _lowered(value: object) -> object:
@@ -28,6 +39,7 @@ def _lowered(value: object) -> object:
 Count = Annotated[int, Field(ge=0)]
 Selectors = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
 """A selector is a kind of block, one block's id, or a tool's name, which selects its results."""
+Lines = Annotated[tuple[str, ...], BeforeValidator(_as_lines)]
 AnyCase = BeforeValidator(_lowered)
 
 
@@ -48,6 +60,7 @@ class Policy(BaseModel):
     other_documents: Annotated[Literal["omit", "summary"], AnyCase] = "omit"
     fragments: Count | None = None
     tools: Count | None = None
+    hide_tools: Selectors = ()
     # The ids of the only fragments to admit. A person chose them, knowing what is needed.
     chosen: Selectors | None = None
 
@@ -57,8 +70,17 @@ class Policy(BaseModel):
     repeat_last: Selectors = ()
     never: Selectors = ()
     mask_after: Count | None = None
+    mask_only: Selectors = ()
     keep_last: Count | None = None
     recall: bool = True
+
+    # Repetition
+    mask_repeats: bool = False
+    supersede: Selectors = ()
+
+    # Caching
+    sort_tools: bool = False
+    move_lines_last: Lines = ()
 
     # A wall may hold `budget` minus `reserve` tokens. The reserve is room for the reply.
     budget: Annotated[int, Field(gt=0)] | None = None
@@ -74,6 +96,8 @@ class Policy(BaseModel):
     def _is_consistent(self) -> Self:
         if both := set(self.pin) & set(self.never):
             raise ValueError(f'never: "{min(both)}" is also pinned. Remove it from one of the two')
+        if self.mask_only and self.mask_after is None:
+            raise ValueError("mask_only: it limits mask_after, so set that too")
         if self.budget is not None and self.reserve >= self.budget:
             raise ValueError("reserve: it must be less than the budget")
         return self
@@ -89,6 +113,12 @@ class Policy(BaseModel):
     def to_json(self) -> dict[str, Any]:
         rules = self.model_dump(mode="json", exclude_defaults=True)
         return {"format": FORMAT, "name": self.name, **rules}
+
+    @property
+    def rules(self) -> str:
+        """The rules that differ from the defaults, as the lines of a policy file."""
+        rules = self.model_dump(mode="json", exclude_defaults=True, exclude={"name"})
+        return "\n".join(f"{name}: {_inline(value)}" for name, value in rules.items())
 
     def to_yaml(self) -> str:
         return yaml.safe_dump(self.to_json(), sort_keys=False, allow_unicode=True)
@@ -139,6 +169,11 @@ class Policy(BaseModel):
         return self.from_json(self.to_json() | fields)
 
 
+def _inline(value: object) -> str:
+    text = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=sys.maxsize)
+    return text.strip()[1:-1]
+
+
 def unmatched(
     policy: Policy, blocks: Iterable[Block], place: str, also: re.Pattern[str] | None = None
 ) -> list[str]:
@@ -147,7 +182,7 @@ def unmatched(
     known = dict.fromkeys((*SECTION_OF, *names))
     return [
         f"{rule}: this does nothing in {place}. {unknown('name', name, known)}"
-        for rule in ("pin", "never", "place_last", "repeat_last")
+        for rule in SELECTING_RULES
         for name in getattr(policy, rule)
         if name not in known and not (also and also.fullmatch(name))
     ]

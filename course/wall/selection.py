@@ -20,6 +20,9 @@ def choose_reading(slots: list[Slot], policy: Policy, task: str) -> None:
 
 def choose_tools(slots: list[Slot], policy: Policy, task: str) -> None:
     """Keep the most relevant tools. A budget needs their scores even when all are kept."""
+    for slot in _admitted(slots, "tool") if policy.hide_tools else ():
+        if slot.block.tool in policy.hide_tools:
+            slot.omit("hidden by name")
     if policy.tools is not None or policy.budget is not None:
         _keep_best(_admitted(slots, "tool"), policy.tools, task, "tools")
 

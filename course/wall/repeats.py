@@ -1,0 +1,44 @@
+"""The rules for results that say again what the wall already says."""
+
+from course.wall.policy import Policy
+from course.wall.slots import Slot, matches
+
+REPEAT_MARK = "[the same as another result of this tool, which is shown in full]"
+
+
+def mask(slots: list[Slot], policy: Policy) -> None:
+    """Apply the policy's `supersede` and `mask_repeats` rules."""
+    if policy.supersede:
+        _mask_superseded(slots, policy.supersede)
+    if policy.mask_repeats:
+        results = [slot for slot in slots if _is_shown_result(slot)]
+        # Keeping the first copy spares the cache. A budget or code would remove that one first.
+        _mask_copies(results[::-1] if policy.budget or policy.code else results)
+
+
+def _mask_superseded(slots: list[Slot], selectors: tuple[str, ...]) -> None:
+    """Mask a result once the same call, with the same arguments, has been answered again."""
+    arguments = {slot.block.key: slot.block.text for slot in slots if slot.block.kind == "call"}
+    answered = set()
+    for slot in filter(_is_shown_result, reversed(slots)):
+        block = slot.block
+        if block.parent in arguments and not block.status:
+            call = (block.tool, arguments[block.parent])
+            if call in answered and not slot.pinned and matches(block, selectors):
+                slot.show("masked", "masked: the same call was made again")
+            answered.add(call)
+
+
+def _mask_copies(results: list[Slot]) -> None:
+    """Keep the first of each set of identical results, and replace the rest with a short mark."""
+    shown: dict[tuple[str, str, str], str] = {}
+    for slot in results:
+        block = slot.block
+        # Two results with the same words can still hold different images.
+        first = shown.setdefault((block.tool, slot.text, block.provider_fields), block.key)
+        if first != block.key and not slot.pinned and len(slot.text) > 2 * len(REPEAT_MARK):
+            slot.rewritten, slot.reason = REPEAT_MARK, f"masked: the same as {first}"
+
+
+def _is_shown_result(slot: Slot) -> bool:
+    return slot.block.kind == "result" and slot.admitted and slot.rendering != "masked"
