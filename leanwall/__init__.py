@@ -1,12 +1,15 @@
-"""Leanwall's public Python surface: the wall builder, and what a scenario is made of.
+"""Leanwall's public Python surface: the wall builder, its adapters, and the parts of a scenario.
 
-Importing it starts no Django and loads no model.
+It imports neither Django nor litellm, and loads no model.
 """
 
 from course.agent.scenario import Agent, Dial, Result, Scenario, Tool, ToolError
 from course.wall.assemble import assemble
 from course.wall.blocks import Block, Wall
 from course.wall.budget import BudgetError
+from course.wall.log_files import read_log
+from course.wall.messages.joining import to_request
+from course.wall.messages.splitting import from_messages
 from course.wall.policy import Policy
 from course.wall.transcript import Need, Transcript, Verdict
 
@@ -25,4 +28,7 @@ __all__ = [
     "Verdict",
     "Wall",
     "assemble",
+    "from_messages",
+    "read_log",
+    "to_request",
 ]

@@ -1,7 +1,10 @@
 """The examples in the docs do what the docs say."""
 
+import json
 import re
 from pathlib import Path
+
+from openai import OpenAI
 
 import leanwall
 from course.agent.walkthrough import walk_through
@@ -11,6 +14,8 @@ from course.markup.folder import compile_lesson
 from course.markup.source import slugify
 from course.scenarios.tasks import file as task_file
 from leanwall import Policy
+from tests.support.conversations import CHAT, CHAT_TOOLS
+from tests.support.provider import say
 from tests.support.runs import begin
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -36,6 +41,34 @@ def test_the_python_policy_and_the_task_file_run():
     walls = [walk_through(begin(arm=arm).setup).iterations[-1].wall for arm in (policy, "crowded")]
     assert walls[0].tokens < walls[1].tokens
     assert task_file.parse(examples("tasks.md", "yaml")[0]).findings() == []
+
+
+def test_the_own_loop_example_sends_a_policys_wall_with_the_real_client(
+    provider, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("policy.yaml").write_text("mask_after: 1")
+    provider.script = [say("Done.")]
+    with OpenAI(base_url=provider.url, api_key="placeholder") as client:
+        names = {"client": client, "model": "scripted", "task": "", "tools": CHAT_TOOLS}
+        exec(examples("walls.md", "python")[2], names := names | {"messages": CHAT})
+    (sent,) = provider.received
+    results = [message["content"] for message in sent["messages"] if message["role"] == "tool"]
+    assert ["is masked" in str(result) for result in results] == [True, True, False]
+    assert (sent["tools"], names["reply"].choices[0].message.content) == (CHAT_TOOLS, "Done.")
+
+
+def test_the_log_example_reads_a_log(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    log = [{"role": "user", "content": "one two"}, {"role": "assistant", "content": "three"}]
+    Path("agent.json").write_text(json.dumps(log))
+    exec(examples("walls.md", "python")[3], names := {})
+    assert capsys.readouterr().out == "agent 2 None\n"
+    assert names["last_request"] == {"messages": log[:1], "tools": []}
+
+
+def test_no_python_example_of_the_public_module_goes_untested():
+    assert len(examples("walls.md", "python")) == 4
 
 
 def test_the_authoring_examples_lint_clean(tmp_path):

@@ -10,7 +10,8 @@ from course.wall.prefix import shared_start
 from course.wall.tokens import Counter, count_tokens
 from course.wall.transcript import Iteration, Need, Transcript
 
-Load = Literal["needed", "extraneous", "unlabelled"]
+Load = Literal["needed", "extraneous", "unlabelled", "cause", "remedy", "suspect"]
+"""The meter gives the first three. A search for a decision's cause marks text with the others."""
 Extent = tuple[int, int]
 """The start and end offsets of a stretch of text."""
 

@@ -31,11 +31,10 @@ def _mask_superseded(slots: list[Slot], selectors: tuple[str, ...]) -> None:
 
 def _mask_copies(results: list[Slot]) -> None:
     """Keep the first of each set of identical results, and replace the rest with a short mark."""
-    shown: dict[tuple[str, str, str], str] = {}
+    shown: dict[tuple[str, str], str] = {}
     for slot in results:
         block = slot.block
-        # Two results with the same words can still hold different images.
-        first = shown.setdefault((block.tool, slot.text, block.provider_fields), block.key)
+        first = shown.setdefault((block.tool, slot.text), block.key)
         if first != block.key and not slot.pinned and len(slot.text) > 2 * len(REPEAT_MARK):
             slot.rewritten, slot.reason = REPEAT_MARK, f"masked: the same as {first}"
 
