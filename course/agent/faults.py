@@ -46,10 +46,15 @@ class ModelError(LeanwallError):
 
 def redact(text: str) -> str:
     """Remove API keys. Providers quote a rejected key, and their words are shown and stored."""
-    for name, value in os.environ.items():
-        if len(value) >= 8 and SECRET_NAME.search(name):
+    return KEY_SHAPE.sub("[key]", without_secrets(text))
+
+
+def without_secrets(text: str) -> str:
+    """Remove only this process's own keys. A reply may hold a key's shape, as `hf_hub_url` does."""
+    for name in filter(SECRET_NAME.search, os.environ):
+        if len(value := os.environ[name]) >= 8:
             text = text.replace(value, "[key]")
-    return KEY_SHAPE.sub("[key]", text)
+    return text
 
 
 def rejection_in(error: BaseException) -> str:

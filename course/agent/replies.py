@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from course.agent.client import Completion
-from course.agent.faults import MALFORMED, ModelError, redact
+from course.agent.faults import MALFORMED, ModelError, without_secrets
 from course.agent.models import Model
 from course.lib.textfiles import replace_surrogates
 from course.wall.tokens import count_tokens
@@ -17,7 +17,8 @@ def read(completion: Completion, model: Model, request: Request) -> Reply:
     if not response.choices:
         raise ModelError(f"{model.title} sent an empty reply. Try again.")
     whole = response.model_dump(exclude_none=True, warnings=False)
-    raw = json.loads(redact(replace_surrogates(json.dumps(whole, ensure_ascii=False, default=str))))
+    text = json.dumps(whole, ensure_ascii=False, default=str)
+    raw = json.loads(without_secrets(replace_surrogates(text)))
     if model.file:  # llama.cpp gives the file's path, which users should not see.
         raw["model"] = model.title
     choice = raw["choices"][0]
