@@ -9,14 +9,18 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from course.wall import tool_text
 from course.wall.blocks import Placement, Wall
 from course.wall.dialects import DIALECTS
 
 Protocol = Literal[
-    "constrained", "native", "chat", "chat-claude", "chat-deepseek", "chat-gemini", "chat-mistral"
-]
+    "constrained", "native", "chat", "chat-claude", "chat-deepseek", "chat-gemini", "chat-mistral",
+    "chat-constrained", "text",
+]  # fmt: skip
 """`constrained` lists the tools as text and has the reply follow a JSON schema, for local models.
-`native` uses the provider's tool calls. The `chat` protocols add each provider's own rules."""
+`native` uses the provider's tool calls. The `chat` protocols add each provider's own rules,
+and `chat-constrained` writes a native wall out as text, for a local model. `text` is for an
+agent that writes its calls in words, and is given their results as a user's."""
 
 Json = dict[str, Any]
 SYSTEM_KINDS = ("instruction", "tool", "document", "fragment")
@@ -44,9 +48,10 @@ def to_request(
     call_ids: dict[str, str] = {}
     # Given calls and no tools, litellm would invent a tool or rewrite the history.
     lacks_tools = protocol in DIALECTS and all(p.block.kind != "tool" for p in wall.placements)
+    has_native_calls = protocol not in ("constrained", "text") and not lacks_tools
     for placement in wall.placements:
         block = placement.block
-        native = protocol != "constrained" and not placement.repeated and not lacks_tools
+        native = has_native_calls and not placement.repeated
         fields = json.loads(block.provider_fields or "{}") if native else {}
         if native and block.kind == "tool":
             tools.append({"type": "function", "function": _definition(placement)})
@@ -64,6 +69,8 @@ def to_request(
             messages[-1] |= fields["message"]
     for step in DIALECTS.get(protocol, ()):
         step(messages)
+    if protocol == "chat-constrained":
+        messages, tools = tool_text.write_out(messages, tools, parameters or {}), []
     return Request(messages, tools, parameters or {})
 
 
