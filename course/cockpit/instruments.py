@@ -4,17 +4,18 @@ import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from course.cockpit.block_list import MAX_BLOCK_CHARS, BlockList
 from course.cockpit.picture import Picture, draw
 from course.lib.fields import parse_int
 from course.wall import meter
-from course.wall.blocks import Block
+from course.wall.blocks import Block, Placement
 from course.wall.transcript import Iteration, Transcript
 from course.wall.turns import Turn, turn_of
 
 CHART_WIDTH, CHART_HEIGHT = 400, 96
 MAX_BARS = 100
-# A page holds this many characters of one block, and of all blocks. The rest is fetched on demand.
-MAX_BLOCK_CHARS, MAX_PAGE_CHARS = 20_000, 150_000
+MAX_CHANGES = 30
+"""How many blocks are listed as having entered, as having changed, and as having left."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,11 @@ class Instruments:
     """Draw walls as if the largest had at least this many tokens."""
     can_fetch: bool = False
     """Whether the transcript has an address that long texts can be fetched from."""
+    marks: tuple[meter.Mark, ...] = ()
+    shown: str = ""
+    """The key of a block to open."""
+    page: int | None = None
+    """Which page of a long wall's blocks to list."""
 
     @classmethod
     def at(cls, transcript: Transcript, asked: str | None) -> "Instruments":
@@ -95,12 +101,22 @@ class Instruments:
 
     @cached_property
     def picture(self) -> Picture:
-        return draw(self.measure, self._largest, full_height=True)
+        return draw(self.measure, self._largest, full_height=True, marks=self.marks)
 
     @cached_property
     def change(self) -> meter.Change:
+        """What changed since the previous wall. Of a long list, only the end is given."""
+        return meter.Change(*(each[-MAX_CHANGES:] for each in self._changes))
+
+    @property
+    def unlisted_changes(self) -> int:
+        return sum(max(len(each) - MAX_CHANGES, 0) for each in self._changes)
+
+    @cached_property
+    def _changes(self) -> tuple[tuple[Placement, ...], ...]:
         before = self.transcript.iterations[self.number - 2].wall if self.number > 1 else None
-        return meter.change(before, self.iteration.wall)
+        change = meter.change(before, self.iteration.wall)
+        return change.entered, change.altered, change.left
 
     @cached_property
     def decision(self) -> list[Turn]:
@@ -115,18 +131,10 @@ class Instruments:
         return [self._turn(block) for block in decided if block.kind == "result"]
 
     @cached_property
-    def blocks(self) -> list[tuple[meter.MeteredBlock, bool]]:
-        """Each block on the wall, and whether its text is left out of the page."""
-        room, blocks = MAX_PAGE_CHARS, []
-        for block in self.measure.blocks:
-            is_folded = self.can_fetch and len(block.placement.text) > min(room, MAX_BLOCK_CHARS)
-            room -= 0 if is_folded else len(block.placement.text)
-            blocks.append((block, is_folded))
-        return blocks
-
-    @property
-    def is_request_folded(self) -> bool:
-        return any(is_folded for _, is_folded in self.blocks)
+    def blocks(self) -> BlockList:
+        opened = {self.shown, *(mark.block for mark in self.marks if mark.load != "suspect")}
+        metered = meter.marked(self.measure, self.marks).blocks
+        return BlockList(metered, frozenset(opened), self.can_fetch, self.page)
 
     @property
     def request_json(self) -> str:

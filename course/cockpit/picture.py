@@ -1,11 +1,12 @@
 """The picture of a wall: rows ("courses") of bricks, with area in proportion to tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from math import ceil
 
 from course.wall.blocks import Wall
-from course.wall.meter import Measure
+from course.wall.meter import Mark, Measure, marked
 
 WIDTH = 400
 COURSE_HEIGHT = 17
@@ -13,6 +14,12 @@ COURSES = 14
 BLOCK_GAP = 1.4
 LETTER_WIDTH = 5.4
 MIN_BRICK_WIDTH = 0.75
+MAX_BRICKS = 400
+"""On a wall of more blocks than this, small neighbours are drawn as one brick."""
+MARK_NAMES = {"cause": "a cause", "remedy": "passes without it", "suspect": "under test"}
+
+Stretches = list[tuple[str, int]]
+"""The load and the tokens of each stretch of one block."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +44,15 @@ class Picture:
     def description(self) -> str:
         """The picture's text alternative."""
         measure, size = self.measure, f"A wall of {self.measure.tokens:,} tokens"
-        if not measure.labelled:
-            return size
-        return f"{size}: {measure.needed:,} needed, {measure.extraneous:,} extraneous"
+        if measure.labelled:
+            size += f": {measure.needed:,} needed, {measure.extraneous:,} extraneous"
+        return size + (", with a search’s findings marked" if self.marks else "")
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """The name of each kind of mark that is drawn."""
+        drawn = {brick.load for brick in self.bricks}
+        return {load: name for load, name in MARK_NAMES.items() if load in drawn}
 
     @property
     def sections(self) -> dict[str, int]:
@@ -52,12 +65,17 @@ def extent(measure: Measure) -> int:
     return measure.tokens + sum(missing.tokens for missing in measure.missing)
 
 
-def draw(measure: Measure, scale: int, *, full_height: bool = False) -> Picture:
+def draw(
+    measure: Measure, scale: int, *, full_height: bool = False, marks: Iterable[Mark] = ()
+) -> Picture:
     """Lay out the bricks. To compare pictures, give each their largest extent as `scale`."""
     per_course = max(10, ceil(max(scale, extent(measure)) / COURSES / 10) * 10)
     bricks: list[Brick] = []
     laid = 0
-    for index, (name, stretches) in enumerate(_stretches(measure), 1):
+    blocks = _stretches(marked(measure, marks))
+    if len(measure.blocks) > MAX_BRICKS:
+        blocks = _joined(blocks, measure.tokens / MAX_BRICKS)
+    for index, (name, stretches) in enumerate(blocks, 1):
         own: list[Brick] = []
         title = f"{name}: {sum(tokens for _, tokens in stretches):,} tokens"
         for load, tokens in stretches:
@@ -70,11 +88,34 @@ def draw(measure: Measure, scale: int, *, full_height: bool = False) -> Picture:
     return Picture(bricks, max(courses, 1) * COURSE_HEIGHT, per_course, measure)
 
 
-def _stretches(measure: Measure) -> Iterator[tuple[str, list[tuple[str, int]]]]:
+def _stretches(measure: Measure) -> Iterator[tuple[str, Stretches]]:
     for block in measure.blocks:
-        yield block.placement.block.label, [(span.load, span.tokens) for span in block.spans]
+        # A mark on a few letters can round down to no tokens, but must still be seen.
+        sizes = [(span.load, span.tokens or int(span.load in MARK_NAMES)) for span in block.spans]
+        yield block.placement.block.label, list(sizes)
     for missing in measure.missing:
         yield f"Missing: {missing.label}", [("missing", missing.tokens)]
+
+
+def _joined(
+    blocks: Iterable[tuple[str, Stretches]], least: float
+) -> Iterator[tuple[str, Stretches]]:
+    """Join neighbours of one load that are each under `least` tokens, into bricks of that size."""
+
+    def load_if_small(block: tuple[str, Stretches]) -> str:
+        _, stretches = block
+        return stretches[0][0] if len(stretches) == 1 and stretches[0][1] < least else ""
+
+    for load, neighbours in groupby(blocks, load_if_small):
+        if not load:
+            yield from neighbours
+            continue
+        run, count, tokens = list(neighbours), 0, 0
+        for place, (name, stretches) in enumerate(run, 1):
+            count, tokens = count + 1, tokens + stretches[0][1]
+            if tokens >= least or place == len(run):
+                yield f"{count:,} small blocks" if count > 1 else name, [(load, tokens)]
+                count = tokens = 0
 
 
 def _across_courses(start: int, tokens: int, per_course: int) -> Iterator[tuple[int, int, int]]:

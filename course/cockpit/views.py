@@ -40,6 +40,8 @@ def export(request: HttpRequest, id: str, form: str) -> HttpResponse:
 def export_response(transcript: Transcript, form: str) -> HttpResponse:
     if form == "chat.json":
         return json_download(form, writing.as_chat(transcript))
+    if form == "transcript.json":
+        return json_download(form, transcript.to_json())
     if form == "conversation.md":
         return text_download(form, writing.as_conversation(transcript), "text/markdown")
     raise Http404

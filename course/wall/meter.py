@@ -1,12 +1,14 @@
 """The meter: how much of each wall was needed, extraneous, missing or already read."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from course.wall.blocks import Placement, Wall
 from course.wall.prefix import shared_start
+from course.wall.repeats import REPEAT_MARK
 from course.wall.tokens import Counter, count_tokens
 from course.wall.transcript import Iteration, Need, Transcript
 
@@ -82,7 +84,7 @@ def measure(transcript: Transcript, iteration: Iteration, count: Counter = count
     missing = []
     for need in iteration.needs:
         # A second copy adds nothing, so only the first copy that meets the need counts.
-        for index in copies[need.block]:
+        for index in copies[need.block] + _shown_in_place_of(copies[need.block], placements):
             if extents := locate(need, placements[index]):
                 needed[index] += extents
                 break
@@ -90,6 +92,13 @@ def measure(transcript: Transcript, iteration: Iteration, count: Counter = count
             missing.append(Missing(need.label, _missing_tokens(need, transcript, count)))
     blocks = (MeteredBlock(p, _spans(p, needed[i], count)) for i, p in enumerate(placements))
     return Measure(tuple(blocks), tuple(missing), labelled=True)
+
+
+def _shown_in_place_of(indexes: list[int], placements: Sequence[Placement]) -> list[int]:
+    """For results that `mask_repeats` masked, find the identical one that it kept."""
+    masked = [placements[i].block for i in indexes if placements[i].rewritten == REPEAT_MARK]
+    texts = {block.text for block in masked}
+    return [i for i, p in enumerate(placements) if p.block.text in texts] if texts else []
 
 
 def locate(need: Need, placement: Placement) -> list[Extent]:
@@ -158,6 +167,45 @@ def _apportion(total: int, weights: Sequence[int]) -> Iterable[int]:
         due = total * running // whole
         yield due - given
         given = due
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Text that a search has found on a wall."""
+
+    block: str
+    """The block's key."""
+    load: Load
+    extent: Extent | None = None
+    """Offsets in the placed text. None marks all of it."""
+
+
+def marked(measure: Measure, marks: Iterable[Mark]) -> Measure:
+    """Lay marks over a measure, for drawing. Where two overlap, the earlier one shows."""
+    by_block: defaultdict[str, list[Mark]] = defaultdict(list)
+    for mark in marks:
+        by_block[mark.block].append(mark)
+    blocks = (
+        replace(block, spans=tuple(_marked_spans(block, own)))
+        if (own := by_block.get(block.placement.block.key))
+        else block
+        for block in measure.blocks
+    )
+    return replace(measure, blocks=tuple(blocks))
+
+
+def _marked_spans(block: MeteredBlock, marks: list[Mark]) -> Iterator[Span]:
+    text, start = block.placement.text, 0
+    extents = [(mark.extent or (0, len(text)), mark.load) for mark in marks]
+    for span in block.spans:
+        end = start + len(span.text)
+        cuts = {start, end, *(at for extent, _ in extents for at in extent if start < at < end)}
+        pieces = list(pairwise(sorted(cuts)))
+        shares = _apportion(span.tokens, [b - a for a, b in pieces])
+        for (a, b), tokens in zip(pieces, shares, strict=True):
+            loads = (load for (first, last), load in extents if first <= a < last)
+            yield Span(text[a:b], next(loads, span.load), tokens)
+        start = end
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from course.wall.policy import Policy
 from course.wall.slots import Slot, matches
 
 REPEAT_MARK = "[the same as another result of this tool, which is shown in full]"
+SHORTEST_REPEAT = 2 * len(REPEAT_MARK)
+"""A result with fewer characters is not worth replacing."""
 
 
 def mask(slots: list[Slot], policy: Policy) -> None:
@@ -35,7 +37,7 @@ def _mask_copies(results: list[Slot]) -> None:
     for slot in results:
         block = slot.block
         first = shown.setdefault((block.tool, slot.text), block.key)
-        if first != block.key and not slot.pinned and len(slot.text) > 2 * len(REPEAT_MARK):
+        if first != block.key and not slot.pinned and len(slot.text) >= SHORTEST_REPEAT:
             slot.rewritten, slot.reason = REPEAT_MARK, f"masked: the same as {first}"
 
 

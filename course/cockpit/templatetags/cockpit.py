@@ -4,6 +4,7 @@ from django import template
 from django.utils.html import escape, format_html, format_html_join
 
 from course.cockpit.comparison import evidence_of
+from course.cockpit.picture import MARK_NAMES
 from course.cockpit.sides import recorded_runs, scripted_pair
 from course.lib.wording import dollars
 from course.wall.blocks import Placement
@@ -25,12 +26,16 @@ def call_parts(call: str) -> tuple[str, str]:
 
 @register.filter
 def mark_needed(spans: Iterable[Span]) -> str:
-    """A block's text, with a <mark> around each needed span."""
-    pieces = (
-        format_html("<mark>{}</mark>", span.text) if span.load == "needed" else escape(span.text)
-        for span in spans
-    )
-    return format_html_join("", "{}", zip(pieces))
+    """A block's text, with a <mark> around each span that is needed, or that a search found."""
+
+    def html(span: Span) -> str:
+        if span.load in MARK_NAMES:
+            name = MARK_NAMES[span.load]
+            return format_html('<mark class="{}" title="{}">{}</mark>', span.load, name, span.text)
+        is_needed = span.load == "needed"
+        return format_html("<mark>{}</mark>", span.text) if is_needed else escape(span.text)
+
+    return format_html_join("", "{}", zip(map(html, spans)))
 
 
 @register.filter
