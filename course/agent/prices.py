@@ -3,6 +3,16 @@
 from course.agent.model_table import entry_for
 from course.agent.models import PERSON, Model
 from course.wall.pricing import Price
+from course.wall.transcript import Transcript
+
+
+def price_of(transcript: Transcript) -> Price | None:
+    """The list price of the model that made a transcript. None if either is unknown."""
+    name = transcript.origin.model
+    if price := name and list_price(Model(name)):
+        return price
+    is_local = transcript.origin.kind != "imported" and transcript.cost == 0
+    return Price(0, 0) if is_local else None
 
 
 def list_price(model: Model) -> Price | None:

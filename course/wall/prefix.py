@@ -70,3 +70,11 @@ def shared_start(before: Sequence[Placement], after: Sequence[Placement]) -> int
         return shorter
     pairs = enumerate(zip(before, after, strict=False))
     return next((index for index, (was, now) in pairs if was is not now and was != now), shorter)
+
+
+def same_text_start(before: Sequence[Placement], after: Sequence[Placement]) -> int:
+    """Count the leading placements that read the same, whatever their ids and reasons."""
+    count, shorter = shared_start(before, after), min(len(before), len(after))
+    while count < shorter and before[count].text == after[count].text:
+        count += 1
+    return count

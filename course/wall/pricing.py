@@ -1,9 +1,9 @@
 """What walls cost, with a provider's prompt cache and without one."""
 
 from dataclasses import dataclass
-from itertools import takewhile
 
 from course.wall.blocks import Wall
+from course.wall.prefix import same_text_start, tokens_of_first
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,14 @@ class Price:
 
     def with_cache(self, wall: Wall, before: Wall | None, written: float = 0) -> float:
         """Return the cost if the prefix that `wall` shares with `before` is still cached."""
-        if wall.tokens < self.least_cached:
-            return self.of(wall.tokens, written)
-        shared = unchanged_start(before, wall)
-        cached = shared if shared >= self.least_cached else 0
-        return self.of(wall.tokens, written, cached, wall.tokens - cached)
+        return self.with_unchanged(wall.tokens, unchanged_start(before, wall), written)
+
+    def with_unchanged(self, read: int, unchanged: int, written: float = 0) -> float:
+        """Return the cost if the first `unchanged` of the tokens `read` are still cached."""
+        if read < self.least_cached:
+            return self.of(read, written)
+        cached = unchanged if unchanged >= self.least_cached else 0
+        return self.of(read, written, cached, read - cached)
 
 
 EXAMPLE_PRICE = Price(3, 15, cache_read=0.3, cache_write=3.75)
@@ -53,5 +56,5 @@ EXAMPLE_PRICE = Price(3, 15, cache_read=0.3, cache_write=3.75)
 
 def unchanged_start(before: Wall | None, wall: Wall) -> int:
     """Count the leading tokens that two walls share. A cache is useless after the first change."""
-    pairs = zip(before.placements if before else (), wall.placements, strict=False)
-    return sum(now.tokens for _, now in takewhile(lambda pair: pair[0].text == pair[1].text, pairs))
+    count = same_text_start(before.placements if before else (), wall.placements)
+    return tokens_of_first(wall.placements, count)

@@ -1,17 +1,29 @@
-"""Estimate what a policy would have saved on a transcript, assuming the same decisions."""
+"""Work out what a policy would have saved on a transcript, assuming the same decisions.
 
+Each wall, as it was sent, goes through the real assembler. A long transcript would take time
+quadratic in its length, so there a sample of the walls is rebuilt and the saving is scaled up.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from course.wall.assemble import assemble
-from course.wall.blocks import Wall
+from course.wall.blocks import Block, Placement, Wall
+from course.wall.growth import Step, steps_of
 from course.wall.meter import measure
 from course.wall.policy import Policy
-from course.wall.pricing import EXAMPLE_PRICE, Price
+from course.wall.pricing import EXAMPLE_PRICE, Price, unchanged_start
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Transcript
 
-MAX_SAMPLED_WALLS = 60
+MAX_WORK = 40_000
+"""How many blocks are assembled for one policy, over all walls, before they are sampled."""
+WORK_OF_A_WALL = 100
+"""What a wall costs beside its blocks. A Python policy starts a sandbox for each."""
+FEWEST_SAMPLED = 4
 
 
 @dataclass(frozen=True)
@@ -21,13 +33,16 @@ class Saving:
     before: int
     after: int
     missing: int
-    """The number of needs that the policy's walls would have failed to meet."""
+    """The number of needs that the real walls met, and the policy's would not have."""
     is_estimate: bool
     cost_before: float
     """The cost of the input tokens alone, in dollars, with no cache."""
     cost_after: float
     cached_cost_before: float
     cached_cost_after: float
+    uncached_before: int
+    """The tokens that follow each wall's first change, which no cache can supply."""
+    uncached_after: int
 
     @property
     def saved(self) -> int:
@@ -39,48 +54,145 @@ class Saving:
         return self.cached_cost_after > self.cached_cost_before * 1.005
 
 
-def replay(transcript: Transcript, policy: Policy, price: Price = EXAMPLE_PRICE) -> Saving:
-    """Rebuild a transcript's walls under `policy`, and compare the totals.
+class _Reading(NamedTuple):
+    tokens: float
+    uncached: float
+    cached_cost: float
 
-    For a long log, tokens and costs are scaled up from an even sample of the walls. Missing needs
-    are counted on every iteration that has needs.
-    """
-    iterations = transcript.iterations
-    stride = max(1, -(-len(iterations) // MAX_SAMPLED_WALLS))
-    counts = {
-        p.block.text: p.tokens for p in iterations[-1].wall.placements if p.text == p.block.text
-    }
 
-    @lru_cache(maxsize=2)
-    def rebuilt(index: int) -> Wall:
-        blocks = [placement.block for placement in iterations[index].wall.placements]
+@dataclass(frozen=True)
+class Replayer:
+    """Tries policies on one transcript. They all meet the same sample of its walls."""
+
+    transcript: Transcript
+    price: Price = EXAMPLE_PRICE
+    max_work: float = MAX_WORK
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return steps_of(self.transcript)
+
+    def saving(self, policy: Policy) -> Saving:
+        @lru_cache(maxsize=2)
+        def rebuilt(step: Step) -> Wall:
+            return self._rebuild(step, policy)
+
+        before = after = self._total
+        for step, weight in self._sample:
+            earlier = step.previous and rebuilt(step.previous)
+            wall = rebuilt(step)
+            was, now = self._as_sent(step), self._reading(wall, unchanged_start(earlier, wall))
+            changes = zip(after, was, now, strict=True)
+            after = _Reading(*(total + weight * (new - old) for total, old, new in changes))
+        after = _Reading(*(max(total, 0) for total in after))
+        marked = (step for step in self.steps if step.iteration.needs)
+        return Saving(
+            before=round(before.tokens),
+            after=round(after.tokens),
+            missing=sum(self._needs_lost(step, rebuilt(step)) for step in marked),
+            is_estimate=len(self._sample) < len(self.steps),
+            cost_before=self.price.of(before.tokens, 0),
+            cost_after=self.price.of(after.tokens, 0),
+            cached_cost_before=before.cached_cost,
+            cached_cost_after=after.cached_cost,
+            uncached_before=round(before.uncached),
+            uncached_after=round(after.uncached),
+        )
+
+    @cached_property
+    def _total(self) -> _Reading:
+        readings = [_Reading(0, 0, 0), *map(self._as_sent, self.steps)]
+        return _Reading(*map(sum, zip(*readings, strict=True)))
+
+    def _as_sent(self, step: Step) -> _Reading:
+        return self._reading(step.iteration.wall, step.carried_tokens)
+
+    def _reading(self, wall: Wall, unchanged: int) -> _Reading:
+        cost = self.price.with_unchanged(wall.tokens, unchanged)
+        return _Reading(wall.tokens, wall.tokens - unchanged, cost)
+
+    @cached_property
+    def _sample(self) -> list[tuple[Step, float]]:
+        """The steps to rebuild, each with the number of steps that it stands for."""
+        work = sum(len(step.iteration.wall.placements) + WORK_OF_A_WALL for step in self.steps)
+        if work <= self.max_work:
+            return [(step, 1) for step in self.steps]
+        strata = _strata(self.steps)
+        # A sampled step takes two walls: its own, and the one that filled the cache.
+        size = max(int(len(self.steps) * self.max_work / work / 2 / len(strata)), FEWEST_SAMPLED)
+        return [weighted for steps in strata for weighted in _even_sample(steps, size)]
+
+    def _rebuild(self, step: Step, policy: Policy) -> Wall:
+        wall = step.iteration.wall
+        blocks = list(_as_blocks(wall))
+        counts = {placement.text: placement.tokens for placement in wall.placements}
         return assemble(
             blocks,
             policy,
             task=" ".join(block.text for block in blocks if block.kind == "user"),
-            agent=iterations[index].agent,
+            agent=step.iteration.agent,
             count=lambda text: counts.get(text) or count_tokens(text),
         )
 
-    before = after = missing = 0
-    cached_before = cached_after = 0.0
-    for index, iteration in enumerate(iterations):
-        if not index % stride:
-            earlier = (iterations[index - 1].wall, rebuilt(index - 1)) if index else (None, None)
-            before, after = before + iteration.wall.tokens, after + rebuilt(index).tokens
-            cached_before += price.with_cache(iteration.wall, earlier[0])
-            cached_after += price.with_cache(rebuilt(index), earlier[1])
-        if iteration.needs:
-            missing += len(measure(transcript, replace(iteration, wall=rebuilt(index))).missing)
-    total = transcript.tokens_read
-    scale = total / before if before else 0
-    return Saving(
-        before=total,
-        after=round(after * scale),
-        missing=missing,
-        is_estimate=stride > 1,
-        cost_before=price.of(total, 0),
-        cost_after=price.of(after * scale, 0),
-        cached_cost_before=cached_before * scale,
-        cached_cost_after=cached_after * scale,
-    )
+    def _needs_lost(self, step: Step, wall: Wall) -> int:
+        key_of = {p.block.id: p.block.key for p in step.iteration.wall.placements}
+        needs = tuple(
+            replace(need, block=key_of.get(need.block, need.block))
+            for need in step.iteration.needs or ()
+        )
+        before, after = (
+            {each.label for each in measure(self.transcript, iteration).missing}
+            for iteration in (step.iteration, replace(step.iteration, wall=wall, needs=needs))
+        )
+        return len(after - before)
+
+
+def replay(transcript: Transcript, policy: Policy, price: Price = EXAMPLE_PRICE) -> Saving:
+    """Rebuild a transcript's walls under `policy`, and compare the totals."""
+    return Replayer(transcript, price).saving(policy)
+
+
+def _strata(steps: list[Step]) -> list[list[Step]]:
+    """Sort steps by how a cache may fare on them, so that the sample misses no rare, costly kind.
+
+    A rule may mend the cache where the wall changed, and may break it where a call was repeated.
+    """
+    strata: defaultdict[tuple[bool, bool, bool], list[Step]] = defaultdict(list)
+    first_made: dict[tuple[str, str], str] = {}
+    for step in steps:
+        repeats = False
+        for block in (p.block for p in step.added if p.block.kind == "call"):
+            repeats |= first_made.setdefault((block.tool, block.text), block.key) != block.key
+        strata[step.previous is None, bool(step.dropped), repeats].append(step)
+    return list(strata.values())
+
+
+def _even_sample(steps: list[Step], size: int) -> Iterator[tuple[Step, float]]:
+    """Cut the steps into `size` runs. The middle step of each stands for the run's tokens."""
+    size = min(size, len(steps))
+    for part in range(size):
+        run = steps[part * len(steps) // size : (part + 1) * len(steps) // size]
+        middle = run[len(run) // 2]
+        tokens = sum(step.iteration.wall.tokens for step in run)
+        yield middle, tokens / (middle.iteration.wall.tokens or 1) if tokens else 1
+
+
+def _as_blocks(wall: Wall) -> Iterator[Block]:
+    """Yield blocks from which the default policy builds this same wall, in the same order."""
+    has_begun = False
+    for placement in wall.placements:
+        block = _as_placed(placement)
+        if block.kind == "instruction" and has_begun:
+            block = replace(block, kind="user")
+        has_begun = has_begun or block.kind in ("user", "assistant", "call", "result")
+        yield block
+
+
+def _as_placed(placement: Placement) -> Block:
+    """A block whose plain text is what the model read, so that no earlier saving is undone."""
+    block = placement.block
+    if placement.repeated:
+        return Block(block.key, "cue", placement.text)
+    if placement.text != block.text:
+        block = replace(block, text=placement.text, brief=None, summary=None, stated_tokens=None)
+    return replace(block, id=block.key, supersedes=()) if block.supersedes else block
