@@ -143,7 +143,8 @@ class Wall:
 
     @cached_property
     def tokens(self) -> int:
-        return sum(placement.tokens for placement in self.placements)
+        total: int | None = getattr(self.placements, "tokens", None)  # A Prefix keeps its own.
+        return sum(placement.tokens for placement in self.placements) if total is None else total
 
     @property
     def closing(self) -> list[Block]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 
 from course.wall.blocks import Block, Omission, Placement, Wall
-from course.wall.prefix import Prefix, shared_start
+from course.wall.prefix import Prefix, SharedList, shared_start
 from course.wall.wire import Json
 
 
@@ -26,10 +26,10 @@ def pack_walls(walls: Iterable[Wall]) -> Iterator[Json]:
 
 def unpack_walls(packed: Iterable[Json], blocks: Sequence[Block]) -> Iterator[Wall]:
     by_id = {block.id: block for block in blocks}
-    placed: list[Placement] = []
+    placed = SharedList()
     for wall in packed:
         if wall["carried"] < len(placed):  # Copy, because earlier walls share the list.
-            placed = placed[: wall["carried"]]
+            placed = SharedList(placed[: wall["carried"]])
         placed += (Placement(**p | {"block": by_id[p["block"]]}) for p in wall["placements"])
         left_out = (Omission(by_id[entry["block"]], entry["reason"]) for entry in wall["left_out"])
         yield Wall(Prefix(placed, len(placed)), tuple(left_out))

@@ -6,12 +6,18 @@ from typing import Any
 
 from course.lib.errors import BadInputError
 from course.lib.textfiles import MEGABYTE, decode
+from course.wall.transcript import Skipped
 
 MAX_BYTES = 20 * MEGABYTE
 MAX_DEPTH = 100
 TOO_LARGE = f"The log is over the limit of {MAX_BYTES // MEGABYTE} MB. Cut it down to one run."
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 SPACE = re.compile(r"\s*")
+
+
+def read_records(data: bytes) -> tuple[list[Any], list[Skipped]]:
+    documents = read_documents(data)
+    return documents[0] if len(documents) == 1 and isinstance(documents[0], list) else documents, []
 
 
 def read_documents(data: bytes) -> list[Any]:

@@ -1,24 +1,34 @@
-"""Find the conversations in a log, unwrap them, and name the log's format."""
+"""Read a log: find the reader that recognises its records, and title its conversations."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from course.lib.errors import BadInputError
+from course.wall.formats.block_store import MAX_BLOCKS, TOO_MANY_BLOCKS
 from course.wall.formats.builder import Builder
-from course.wall.formats.documents import read_documents
-from course.wall.formats.entries import read_entry, read_tool, text_of
+from course.wall.formats.documents import read_records
+from course.wall.formats.readers import calls, conversations, swe_agent
 from course.wall.transcript import Skipped, Transcript
-from course.wall.wire import Json
 
-MAX_TRANSCRIPTS = 200
-ENTRY_LIST_KEYS = ("history", "messages", "input", "data", "output")
-WRAPPER_KEYS = frozenset({*ENTRY_LIST_KEYS, "choices", "request", "response", "body"})
-ANTHROPIC_PARTS = ("tool_use", "tool_result", "thinking", "redacted_thinking")
+MAX_TRANSCRIPTS = 20_000
 UNRECOGNISED = (
-    "This is JSON, but not a log we know. Expected OpenAI chat messages, OpenAI Responses items, "
-    "Anthropic messages or a SWE-agent trajectory."
+    "This is JSON, but not a log we know. Expected the messages of a model's API or of an agent "
+    "framework, a coding agent's session, a trajectory, an Inspect log or OpenTelemetry spans."
 )
+
+
+class Reader(Protocol):
+    def recognise(self, records: list[Any], /) -> str:
+        """Return the format's name if the records have its shape, and otherwise ""."""
+
+    def read(self, records: list[Any], /) -> Iterable[Builder]:
+        """Yield each conversation, then its sub-agents. One with no blocks only names skips."""
+
+
+READERS: tuple[Reader, ...] = (swe_agent, calls, conversations)
+"""The most particular come first, since the others' files hold plain messages too."""
 
 
 @dataclass(frozen=True)
@@ -36,93 +46,43 @@ class Log:
 
 
 def read_log(data: bytes, title: str) -> Log:
-    documents = read_documents(data)
-    if len(documents) == 1 and isinstance(documents[0], list):
-        documents = documents[0]
-    if not documents:
-        raise BadInputError("The log holds no messages.")
-    # Either every value is an entry of one conversation, or each is a conversation of its own.
-    logs = (
-        [_unwrapped(d) for d in documents]
-        if _is_conversation(documents[0])
-        else [{"messages": documents}]
-    )
-    if len(logs) > MAX_TRANSCRIPTS:
-        raise BadInputError(f"The log holds {len(logs):,} conversations, over {MAX_TRANSCRIPTS}.")
-    transcripts = []
-    for number, log in enumerate(logs, 1):
-        several = len(logs) > 1
-        try:
-            transcripts.append(_transcript(log, f"{title} ({number})" if several else title))
-        except BadInputError as error:
-            raise BadInputError(f"Conversation {number}: {error}" if several else error) from error
-    return Log(_detect_format(logs[0]), transcripts)
+    records, damaged = read_records(data)
+    for reader in READERS:
+        if name := reader.recognise(records):
+            return Log(name, _titled(_with_blocks(reader.read(records), damaged), title))
+    raise BadInputError(UNRECOGNISED if records else "The log holds no messages.")
 
 
-def _is_conversation(value: Any) -> bool:
-    """Whether a JSON value is a whole conversation, rather than one entry of one."""
-    if not isinstance(value, dict):
-        return isinstance(value, list)
-    is_entry = "role" in value or "call_id" in value or str(value.get("type")).endswith("_call")
-    return not is_entry and not WRAPPER_KEYS.isdisjoint(value)
+def _with_blocks(found: Iterable[Builder], skipped: list[Skipped]) -> list[Builder]:
+    """Keep the conversations that hold anything. The first also names the whole file's skips."""
+    logs, blocks = [], 0
+    for log in found:
+        if log.blocks:
+            logs.append(log)
+        else:
+            skipped += log.skipped
+        if (blocks := blocks + len(log.blocks)) > MAX_BLOCKS:
+            raise BadInputError(TOO_MANY_BLOCKS)
+        if len(logs) > MAX_TRANSCRIPTS:
+            raise BadInputError(f"The log holds over {MAX_TRANSCRIPTS:,} conversations. Split it.")
+    if not logs:
+        only = f" It has only {'; '.join(map(str, skipped[:3]))}." if skipped else ""
+        raise BadInputError(f"The log holds no messages.{only}")
+    for each in skipped:
+        logs[0].skip(each.what, each.reason, each.count)
+    return logs
 
 
-def _unwrapped(value: Any) -> Json:
-    """Flatten a conversation's request, body and response wrappers into one object."""
-    if not isinstance(value, dict):
-        return {"messages": value if isinstance(value, list) else [value]}
-    merged = dict(value)
-    for key in ("request", "body", "response"):
-        if isinstance(inner := value.get(key), dict):
-            merged |= {"output": [inner]} if "role" in inner else _unwrapped(inner)
-    return merged
-
-
-def _entries(log: Json) -> list[Any]:
-    entries: list[Any] = []
-    for key in ENTRY_LIST_KEYS:
-        if isinstance(value := log.get(key), list):
-            entries += value
-        elif key == "input" and isinstance(value, str):
-            entries.append({"role": "user", "content": value})
-    if isinstance(choices := log.get("choices"), list) and choices and isinstance(choices[0], dict):
-        entries.append(choices[0].get("message"))
-    return entries
-
-
-def _transcript(log: Json, title: str) -> Transcript:
-    entries = _entries(log)
-    if not any(isinstance(entry, dict) and {"role", "type"} & set(entry) for entry in entries):
-        raise BadInputError(UNRECOGNISED)
-    builder = Builder(model=str(log.get("model") or "")[:100])
-    builder.add_message("instruction", text_of(log.get("system") or log.get("instructions")))
-    tools = log.get("tools")
-    for tool in tools if isinstance(tools, list) else ():
-        if isinstance(tool, dict):
-            read_tool(tool, builder)
-    for number, entry in enumerate(entries, 1):
-        try:
-            if not isinstance(entry, dict):
-                raise BadInputError("it is not an object.")
-            read_entry(entry, builder)
-        except BadInputError as error:
-            raise BadInputError(f"Entry {number}: {error}") from error
-    return builder.transcript(title, was_sent="model" in log)
-
-
-def _detect_format(log: Json) -> str:
-    if "history" in log:
-        return "swe-agent"
-    entries = _entries(log)
-    contents = (entry["content"] for entry in entries if isinstance(entry.get("content"), list))
-    parts = {
-        str(part.get("type")) for content in contents for part in content if isinstance(part, dict)
-    }
-    if "system" in log or parts & set(ANTHROPIC_PARTS) or any("stop_reason" in e for e in entries):
-        return "anthropic"
-    is_responses = "input" in log or any("type" in entry for entry in entries)
-    return (
-        "openai-responses"
-        if is_responses or parts & {"input_text", "output_text"}
-        else "openai-chat"
-    )
+def _titled(logs: list[Builder], title: str) -> list[Transcript]:
+    if all(log.subagent for log in logs):  # A sub-agent's own file has nothing to stay out of.
+        for log in logs:
+            log.name, log.subagent = f"sub-agent {log.subagent}", ""
+    several = sum(not log.subagent for log in logs) > 1
+    transcripts, main, number = [], title, 0
+    for log in logs:
+        if not log.subagent:
+            number += 1
+            main = f"{title} ({log.name or number})" if several else title
+        own = f"{main}: sub-agent {log.subagent}" if log.subagent else main
+        transcripts.append(log.transcript(own))
+    return transcripts

@@ -1,0 +1,29 @@
+"""Name a record, in an error or among what was skipped."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+from course.lib.errors import BadInputError
+from course.wall.formats.builder import Builder
+from course.wall.formats.parts import UNKNOWN
+from course.wall.formats.values import get_text
+
+
+def numbered(records: list[Any], noun: str) -> Iterator[tuple[Any, AbstractContextManager[None]]]:
+    """Pair each record with a context that puts its number before any error."""
+    for number, record in enumerate(records, 1):
+        yield record, _errors_at(f"{noun} {number}: " if len(records) > 1 else "")
+
+
+def skip_record(log: Builder, record: Any, reason: str = UNKNOWN) -> None:
+    kind = get_text(record, "type", "kind")
+    log.skip(f"{kind} record" if kind else "record", reason)
+
+
+@contextmanager
+def _errors_at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInputError as error:
+        raise BadInputError(f"{place}{error}") from error
