@@ -32,7 +32,8 @@ def source(block: RawBlock) -> Box:
     file = _file(options.file, block)
     text = read_text(file)
     if options.names:
-        text = "\n\n\n".join(_definition(text, name, file) for name in options.names)
+        definition = _our_definition if options.file in OURS else _definition
+        text = "\n\n\n".join(definition(text, name, file) for name in options.names)
     elif options.lines:
         text = _lines(text, options.lines)
     code = code_passage(text, file.suffix[1:])
@@ -48,6 +49,17 @@ def _file(name: str, block: RawBlock) -> Path:
             raise BadInputError(unknown("source file", name, OURS))
         return config.PACKAGE / OURS[name]
     return block.source.resolve_file(name)
+
+
+def _our_definition(text: str, name: str, file: Path) -> str:
+    """Follow an import, so that a lesson can still cite a function that has moved."""
+    for node in ast.parse(text).body:
+        if not isinstance(node, ast.ImportFrom) or not node.module:
+            continue
+        if node.module.startswith("course.") and name in (alias.name for alias in node.names):
+            file = config.PACKAGE.parent / f"{node.module.replace('.', '/')}.py"
+            text = read_text(file)
+    return _definition(text, name, file)
 
 
 def _definition(text: str, name: str, file: Path) -> str:

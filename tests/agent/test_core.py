@@ -14,7 +14,7 @@ from course.agent.models import Model
 from course.agent.scenario import Agent, Delegation, Scenario, Tool
 from course.agent.state import Arm, Setup, State
 from course.lib.errors import BadInputError
-from course.markup.includes import OURS, _definition
+from course.markup.includes import OURS, _our_definition
 from course.scenarios import scenario_named
 from course.wall.policy import Policy
 from course.wall.transcript import Call, Reply, Verdict
@@ -33,7 +33,7 @@ FORMAT_1 = Path(__file__).parents[1] / "inputs/runs/format-1.json"
 def test_the_names_that_lessons_cite_are_all_there(source):
     file = config.PACKAGE / OURS[source]
     for name in CITED[source].split():
-        assert name in _definition(file.read_text(encoding="utf-8"), name, file)
+        assert name in _our_definition(file.read_text(encoding="utf-8"), name, file)
 
 
 def test_a_run_assembles_each_wall_once(monkeypatch):

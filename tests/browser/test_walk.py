@@ -54,7 +54,8 @@ def present(page):
     page.reload()
     expect(page.locator(".turn:visible")).to_have_count(2)
     page.keyboard.press("s")
-    expect(page.get_by_text("is what the booking really depends on")).to_be_visible()
+    script = page.get_by_role("group", name="Script")
+    expect(script.get_by_text("is what the booking really depends on")).to_be_visible()
     page.get_by_role("link", name="Read", exact=True).click()
 
 

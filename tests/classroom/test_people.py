@@ -70,7 +70,7 @@ def test_a_student_who_is_two_people_is_warned_of_and_can_be_merged(room):
     hand_in(room.other, "pick", chosen="The clutter")
     page = room.instructor.get("/classes/a/gradebook/").text
     assert re.search(
-        r"leave out 1 who is not on the roster \(sam\).*blank row \(Sam Sample\)", page, re.S
+        r"leave out 1 who is not on the roster\s+\(sam\).*blank row\s+\(Sam Sample\)", page, re.S
     )
     room.assistant.post(
         "/classes/a/people/merge/", {"joined": room.other.place.id, "place": place.id}

@@ -33,7 +33,7 @@ def test_a_killed_workers_replacement_repeats_no_answered_call(tmp_path, provide
         provider.open.set()
         status = re.search(r"/trials/[\w-]+/bench/", client.get("/lessons/two-loads/").text)[0]
         wait_until(lambda: "Cancel" not in client.get(status).text, 60)
-        assert client.get(status).text.count("in 4 iterations") == 2
+        assert len(re.findall(r"in\s+4 iterations", client.get(status).text)) == 2
     assert len(provider.received) == 8 + 2  # The two that were in flight are asked again.
 
 
