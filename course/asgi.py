@@ -1,6 +1,6 @@
-"""Static files and event streams are served here in ASGI; pages go to Django on a small pool.
+"""Static files, event streams and agents' calls are served in ASGI; pages go to Django on a pool.
 
-A stream through Django would hold a thread and a database connection for as long as it is open.
+Through Django, a stream or a call would hold a thread and a database connection until it ended.
 """
 
 from typing import Any
@@ -15,10 +15,12 @@ from course.web import static_files
 def build() -> Any:
     start_django()
 
+    from course.endpoint.relay import with_endpoint
     from course.live.streams import with_streams
     from course.web.page_threads import pages
 
-    site = ServeStaticASGI(with_streams(pages), max_age=0, autorefresh=settings.DEBUG)
+    app = with_endpoint(with_streams(pages))
+    site = ServeStaticASGI(app, max_age=0, autorefresh=settings.DEBUG)
     served = static_files.folders() if settings.DEBUG else static_files.compressed_folders()
     for prefix, folder in served.items():
         site.add_files(folder, prefix)

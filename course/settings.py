@@ -43,6 +43,7 @@ if MAIL_URL:
 
 INSTALLED_APPS = [
     "course.home",
+    "course.endpoint",
     "course.cognition",
     "course.talk",
     "course.reading",
@@ -148,6 +149,8 @@ JOBS = {
     "mail-links": "course.classroom.mail.send_invitations",
     "think": "course.cognition.tasks.execute_task",
 }
+# A worker answers these at once, outside the queue. Each takes a message and `has_left`.
+DIRECT_CALLS = {"completion": "course.endpoint.answering.answer"}
 _cycle = config.interval("COGNITION_EVERY", "4h")
 _audit = config.interval("AUDIT_EVERY", "12h")
 _observation = config.interval("SELF_OBSERVATION_EVERY", "8h")

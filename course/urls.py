@@ -4,6 +4,7 @@ urlpatterns = [
     path("", include(f"course.{app}.urls"))
     for app in (
         "home",
+        "endpoint",
         "cognition",
         "talk",
         "reading",

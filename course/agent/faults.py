@@ -35,6 +35,7 @@ class ModelError(LeanwallError):
         wait: float | None = None,
         may_be_billed: bool = True,
         reply: Reply | None = None,
+        is_bad_request: bool = False,
     ) -> None:
         """`wait` is set if trying again may help: the seconds the provider asked for, or 0.
 
@@ -42,6 +43,7 @@ class ModelError(LeanwallError):
         """
         super().__init__(redact(message))
         self.kind, self.wait, self.may_be_billed, self.reply = kind, wait, may_be_billed, reply
+        self.is_bad_request = is_bad_request
 
 
 def redact(text: str) -> str:
@@ -110,7 +112,7 @@ def _explain(error: BaseException, causes: set[str], model: str, provider: str) 
             f"The provider of {model} failed (HTTP {status}). Try again later. It said: {said}"
         )
         return ModelError(message, wait=_retry_after(error))
-    return ModelError(f"{model} refused the request: {said}")
+    return ModelError(f"{model} refused the request: {said}", is_bad_request=True)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

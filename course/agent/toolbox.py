@@ -88,7 +88,7 @@ def execute(
     made, results, delegations = [], [], {}
     if words.strip():
         block = Block(f"reply-{number}", "assistant", words, agent=agent.name)
-        made.append(replace(block, provider_fields=_provider_fields(reply, None)))
+        made.append(replace(block, provider_fields=provider_fields_of(reply, None)))
     for position, call in enumerate(calls, 1):
         id = f"call-{number}.{position}" if len(calls) > 1 else f"call-{number}"
         made.append(block := _call_block(id, call, reply, state))
@@ -174,11 +174,11 @@ def _call_block(block_id: str, call: Call, reply: Reply, state: State) -> Block:
         tool=call.tool,
         call_id=call.id,
         agent=state.agent.name,
-        provider_fields=_provider_fields(reply, call),
+        provider_fields=provider_fields_of(reply, call),
     )
 
 
-def _provider_fields(reply: Reply, call: Call | None) -> str:
+def provider_fields_of(reply: Reply, call: Call | None) -> str:
     """Each block of a decision holds the message's fields, so that any of them can stand alone."""
     fields = {"message": reply.provider_fields, "call": call.provider_fields if call else {}}
     return json.dumps(fields) if any(fields.values()) else ""

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from course.classroom.models import OWNER, STAFF, SignInLink, User
+from course.lib.errors import BadInputError
 
 LIFETIME = timedelta(days=1)
 
@@ -16,6 +17,14 @@ LIFETIME = timedelta(days=1)
 def owner() -> User:
     defaults = {"is_staff": True, "is_superuser": True, "password": make_password(None)}
     return User.objects.get_or_create(username=OWNER, defaults=defaults)[0]
+
+
+def user_named(username: str | None) -> User:
+    """The person that a command names, who is by default the owner."""
+    default = owner()
+    if user := User.objects.filter(username__iexact=username or default.username).first():
+        return user
+    raise BadInputError(f'There is no user "{username}". Give their username.')
 
 
 def issue(user: User) -> str:

@@ -17,5 +17,6 @@ def check(user: User, more: int) -> None:
     if not user.teaches and (used := used_by(user)) + more > settings.QUOTA_MB * MEGABYTE:
         raise BadInputError(
             f"You have stored {used / MEGABYTE:.0f} MB, and this would pass your limit of "
-            f"{settings.QUOTA_MB} MB. Delete a log in the lab, or ask the site's owner for more."
+            f"{settings.QUOTA_MB} MB. Delete a log or a run of your agent, or ask the site's owner "
+            "for more."
         )

@@ -16,6 +16,7 @@ COMMANDS = (
     "serve",
     "worker",
     "sign-in",
+    "key",
     "demo",
     "roster",
     "backup",

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 
 from course.cli.output import add_format, report
-from course.lib.errors import BadInputError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,13 +15,9 @@ def run(arguments: Namespace) -> int:
 
     open_database()
     from course.classroom import links
-    from course.classroom.models import User
     from course.web.server import last_address
 
-    owner = links.owner()
-    user = User.objects.filter(username__iexact=arguments.user or owner.username).first()
-    if user is None:
-        raise BadInputError(f'There is no user "{arguments.user}". Give their username.')
+    user = links.user_named(arguments.user)
     path = links.issue(user)
     url = last_address() + path
     report(arguments, {"path": path, "url": url, "user": user.username}, url)

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from course.classroom.models import Cohort, User
+from course.endpoint.models import AgentRun
 from course.lab.models import Run, Trial
 from course.site.json_field import ExactJSONField
 
@@ -45,6 +46,7 @@ class Submission(models.Model):
     answers = ExactJSONField()
     result = ExactJSONField(default=dict, help_text="What its kind's check found.")
     trial = models.ForeignKey(Trial, models.SET_NULL, null=True, help_text="Evidence, or a check.")
+    agent_run = models.ForeignKey(AgentRun, models.SET_NULL, null=True, help_text="Evidence.")
     submitted_at = models.DateTimeField(auto_now_add=True)
     drafted_at = models.DateTimeField(null=True, help_text="Set if staff collected it as a draft.")
 

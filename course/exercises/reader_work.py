@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from course.classroom.models import Cohort
 from course.classroom.reader import READER, reader_class, reader_work
+from course.endpoint.models import AgentRun
 from course.exercises.kinds import SELF_MARKING
 from course.exercises.models import Assignment, Draft, Extension, Grade, KeyView, Submission
 from course.exercises.student_status import ClassWork
@@ -37,6 +38,7 @@ def work_queries(exercises: Iterable[Exercise]) -> list[QuerySet[Any]]:
         Grade.objects.filter(submission__in=submissions),
         KeyView.objects.filter(owner=READER, exercise_id__in=ids),
         reader_work(Trial.objects.all()).order_by("-created_at")[:RECENT_TRIALS],
+        reader_work(AgentRun.objects.defer("last_call")).order_by("-called_at")[:RECENT_TRIALS],
         Trial.objects.filter(id__in=checks),
         brief_runs().filter(trial__in=checks),
         SavedPolicy.objects.filter(owner=READER),

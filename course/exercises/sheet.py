@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Self
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from course.classroom.models import Cohort, User
+from course.endpoint.models import AgentRun
 from course.exercises import held_edits
 from course.exercises.kinds import KINDS, Kind
 from course.exercises.models import Assignment, Draft, KeyView, Submission
@@ -46,6 +48,7 @@ class Sheet:
     cohort_slug: str = ""
     writer: str = field(default_factory=new_writer)
     trials: Sequence[Trial] = ()
+    agent_runs: Sequence[AgentRun] = ()
     policies: Sequence[str] = ()
     refusal: str = ""
     """Why the last press of Submit handed nothing in."""
@@ -62,6 +65,7 @@ class Sheet:
         sheet = cls(exercise, assignment, status, str(user.id), cohort.slug if cohort else "")
         if rows and sheet.kind.takes_evidence:
             sheet.trials = recent_trials(rows, cohort)
+            sheet.agent_runs = sorted(rows[AgentRun], key=attrgetter("called_at"), reverse=True)
         if rows and sheet.kind.offers_policies:
             sheet.policies = sorted(saved.name for saved in rows[SavedPolicy])
         return sheet
@@ -83,9 +87,10 @@ class Sheet:
         return self.kind.fields(self.exercise, self.assignment, self.draft.answers)
 
     @property
-    def evidence(self) -> Trial | None:
+    def evidence(self) -> Trial | AgentRun | None:
         chosen = self.draft.answers.get("evidence")
-        return next((trial for trial in self.trials if str(trial.id) == chosen), None)
+        offered: list[Trial | AgentRun] = [*self.trials, *self.agent_runs]
+        return next((each for each in offered if str(each.id) == chosen), None)
 
     @property
     def rubric(self) -> str:
@@ -95,7 +100,7 @@ class Sheet:
     def is_untouched(self) -> bool:
         """Whether it shows nothing of the person's own, and so looks like every blank sheet."""
         has_work = self.status and (self.status.draft or self.status.versions)
-        return not (has_work or self.trials or self.policies or self.refusal)
+        return not (has_work or self.trials or self.agent_runs or self.policies or self.refusal)
 
     @property
     def submit_label(self) -> str:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from course.exercises.views import edits, grading, sorting, staff, student
+from course.exercises.views import edits, grading, handing_in, sorting, staff, student
 
 ONE = "classes/<slug:slug>/exercises/<str:exercise_id>"
 
@@ -10,6 +10,7 @@ urlpatterns = [
     path("exercises/<str:exercise_id>/tests/", student.run_tests, name="exercise-tests"),
     path("exercises/<str:exercise_id>/settle/", student.settle, name="exercise-settle"),
     path("transcripts/<str:id>/sort/", sorting.sort_the_wall, name="sort"),
+    path("agent/runs/<uuid:id>/hand-in/", handing_in.hand_in_run, name="hand-in-run"),
     path("submissions/", student.outside_any_class, name="submissions"),
     path("submissions/<uuid:id>/", student.submission, name="submission"),
     path("classes/<slug:slug>/", staff.overview, name="class"),

@@ -8,15 +8,20 @@ from django.db.models import Max
 
 from course.classroom import quota
 from course.classroom.models import Cohort, User
+from course.endpoint.models import AgentRun
 from course.exercises.kinds import KINDS, is_blank
+from course.exercises.kinds.base import evidence_among
 from course.exercises.models import Assignment, Draft, Submission
 from course.exercises.prompts import prompt_of
 from course.exercises.student_status import own_statuses
+from course.lab.models import Trial
 from course.lib.errors import BadInputError
 from course.markup.lesson import Exercise, Lesson
 from course.wall.wire import Json
 
 MOST_RIVALS = 5
+ATTACHER = "evidence"
+"""The writer of a draft whose evidence was attached from another page."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,14 @@ def save(owner: User, cohort: Cohort | None, exercise_id: str, edit: Edit) -> tu
     else:
         draft.save(update_fields=["rivals"])  # The text's time stands: a deadline may depend on it.
     return draft, is_current or not is_news
+
+
+@transaction.atomic
+def attach(evidence: Trial | AgentRun, exercise: Exercise) -> None:
+    """Make a trial or a run the evidence on its owner's draft, in the class that it was run in."""
+    draft = _locked_draft(evidence.owner, evidence.cohort, exercise.id)
+    answers = draft.answers | {"evidence": str(evidence.id)}
+    save(evidence.owner, evidence.cohort, exercise.id, Edit(answers, draft.revision, ATTACHER))
 
 
 @transaction.atomic
@@ -129,6 +142,9 @@ def _store(submission: Submission, exercise: Exercise) -> Submission:
     submission.size = len(json.dumps([prompt, submission.answers, submission.result]))
     quota.check(owner, submission.size)
     submission.trial = kind.trial_for(exercise, submission)
+    submission.agent_run = evidence_among(AgentRun.objects.filter(cohort=cohort), submission)
+    if submission.agent_run:
+        submission.agent_run.hand_in()
     submission.save(force_insert=True)
     return submission
 

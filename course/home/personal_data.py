@@ -8,6 +8,7 @@ from course.classroom import quota
 from course.classroom.access import SignedInRequest, signed_in
 from course.classroom.models import User
 from course.cockpit.models import StoredTranscript
+from course.endpoint.models import AgentRun, Key
 from course.exercises.kinds import KINDS, as_lines
 from course.exercises.models import Draft, Extension, HeldEdit, KeyView, Submission
 from course.exercises.status import ExerciseStatus
@@ -87,7 +88,7 @@ def as_text(request: SignedInRequest) -> HttpResponse:
             saved.policy.to_yaml() for saved in SavedPolicy.objects.filter(owner=request.user)
         ],
         "Runs and trials (the JSON download has them in full)": [
-            t["title"] for t in work["trials"]
+            each["title"] for each in (*work["trials"], *work["agent_runs"])
         ],
     }
     parts += (_section(heading, lines) for heading, lines in lists.items() if lines)
@@ -120,6 +121,12 @@ def _written_work(user: User) -> Json:
         "questions": Question.objects.filter(author=user).values("text", "asked_at"),
         "votes": Vote.objects.filter(voter=user).values("round__poll_id", "keys"),
         "trials": Trial.objects.filter(owner=user).values("title", "cohort__name", "created_at"),
+        "agent_runs": AgentRun.objects.filter(owner=user).values(
+            "title", "cohort__name", "model", "calls", "withheld", "created_at", "called_at"
+        ),
+        "agent_keys": Key.objects.filter(owner=user).values(
+            "name", "ending", "created_at", "used_at"
+        ),
         "charges": Charge.objects.filter(user=user).values("model", "dollars", "made_at"),
     }
     return {

@@ -20,6 +20,7 @@ from django.utils.module_loading import import_string
 
 from course import config
 from course.jobs import heartbeats, routines
+from course.jobs.direct import Address
 from course.jobs.models import Job
 from course.jobs.queue import LANES
 from course.site.log_format import cause_of
@@ -47,14 +48,14 @@ class _Every:
         return is_due
 
 
-def work(worker: str, stopping: threading.Event) -> None:
+def work(worker: str, address: Address, stopping: threading.Event) -> None:
     heartbeat, chores = _Every(heartbeats.INTERVAL.total_seconds()), _Every(CHORE_SECONDS)
     is_launched, connected_since = False, timezone.now()
     while not stopping.wait(POLL_SECONDS):
         try:
             if heartbeat.is_due():
                 # This comes first, so that no other worker adopts the jobs that launching resumes.
-                heartbeats.beat(worker)
+                heartbeats.beat(worker, **vars(address))
                 if not is_launched:
                     _launch(worker)
                     is_launched = True

@@ -13,8 +13,8 @@ GRACE = EXPIRES_AFTER
 """How long the other workers get to reconnect after a database outage."""
 
 
-def beat(worker: str) -> None:
-    Heartbeat.objects.update_or_create(worker=worker, defaults={"at": timezone.now()})
+def beat(worker: str, **address: object) -> None:
+    Heartbeat.objects.update_or_create(worker=worker, defaults={"at": timezone.now(), **address})
 
 
 def expire(worker: str) -> None:

@@ -22,6 +22,10 @@ class Job(models.Model):
 class Heartbeat(models.Model):
     worker = models.CharField(max_length=255, primary_key=True)
     at = models.DateTimeField()
+    # Where the worker takes direct calls, and the token that a caller must show.
+    host = models.CharField(max_length=255, blank=True)
+    port = models.PositiveIntegerField(default=0)
+    token = models.CharField(max_length=64, blank=True)
 
 
 class Routine(models.Model):

@@ -25,11 +25,11 @@ def serve_jobs(*, with_parent: bool = False) -> NoReturn:
     if with_parent:
         when_parent_ends(stopping.set)
     start_django()
-    from course.jobs import engine, heartbeats
+    from course.jobs import direct_server, engine, heartbeats
 
     name, lock = _free_name()
     with lock:
-        engine.work(name, stopping)
+        engine.work(name, direct_server.start(), stopping)
         with suppress(Error):
             heartbeats.expire(name)
         # Steps in flight are not waited for. The next worker resumes them.

@@ -9,8 +9,10 @@ from course.classroom import links
 from course.classroom.models import Member
 from course.cockpit.models import StoredTranscript
 from course.cognition.models import Thought
+from course.endpoint.models import AgentRun, Key
 from course.lab.models import LogImport, Run, SavedPolicy
 from course.live.topics import ticket
+from tests.support.agents import Agent
 from tests.support.classes import hand_in
 from tests.support.code import EXERCISE
 from tests.support.runs import work_off_the_queue
@@ -75,6 +77,18 @@ TABLE = {
     "GET /lab/trial/venue/": SIGNED_IN,
     "GET /lab/play/venue/": SIGNED_IN,
     "POST /lab/policies/mine/delete/": OWN,
+    "GET /agent/": SIGNED_IN,
+    "POST /agent/keys/": SIGNED_IN,
+    "POST /agent/keys/{key}/revoke/": OWN,
+    "GET /agent/runs/": SIGNED_IN,
+    "GET /agent/runs/{agent_run}/hand-in/": OWN,
+    "POST /agent/runs/{agent_run}/delete/": OWN,
+    "GET /transcripts/{agent_run}/": OWN,
+    # These take a key, and no cookie opens them.
+    "POST /v1/chat/completions": set(),
+    "GET /v1/models": set(),
+    "POST /v1/responses": set(),
+    "POST /v1/embeddings": set(),
     "GET /labs/try/": ANYONE,
     "POST /labs/try/start/": SIGNED_IN,
     "GET /trials/{trial}/": OWN_AND_STAFF,
@@ -198,7 +212,10 @@ def things(room, provider, course_folder):
     task = start_task(pat)
     withheld, handed_in = (run_experiment(pat, provider, task, seeds=1) for _ in range(2))
     hand_in(pat, "sheet", task="Mine", evidence=handed_in.id)
+    Agent(pat.user, provider).ask("Hello")
     return {
+        "key": Key.objects.get().id,
+        "agent_run": AgentRun.objects.get().id,
         "task": task.id,
         "withheld": withheld.id,
         "withheld_run": withheld.runs.first().stored_id,

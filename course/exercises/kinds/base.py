@@ -1,10 +1,11 @@
 """What every kind of exercise provides. The defaults suit a kind that a person marks."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django import forms
+from django.db.models import Model, QuerySet
 from django.http import QueryDict
 from django.utils.crypto import salted_hmac
 
@@ -13,6 +14,8 @@ from course.exercises.models import Assignment, Submission
 from course.lab.models import Trial
 from course.markup.lesson import Exercise
 from course.wall.wire import Json
+
+M = TypeVar("M", bound=Model)
 
 HIDDEN_SEEDS_FROM = 10**6
 """Hidden seeds are above any that a form accepts, so nobody can run their worlds."""
@@ -45,7 +48,7 @@ class Kind:
     """False where the worked answer is only an example."""
     can_be_shown_in_class = False
     takes_evidence = False
-    """Whether its form lists the person's recent trials, to attach one."""
+    """Whether its form lists the person's recent trials and agent's runs, to attach one."""
     offers_policies = False
     """Whether its form lists the person's saved policies, to choose one."""
     trial_label = "Evidence"
@@ -92,11 +95,7 @@ class Kind:
 
     def trial_for(self, exercise: Exercise, submission: Submission) -> Trial | None:
         """The trial to attach to a new submission."""
-        try:
-            id = UUID(submission.answers.get("evidence", ""))
-        except ValueError:
-            return None
-        return Trial.objects.filter(owner=submission.owner, id=id).first()
+        return evidence_among(Trial.objects.all(), submission)
 
     def share_right(self, prompt: Json, submission: Submission) -> float | None:
         """The share that is right under that prompt, or None if it cannot mark itself now."""
@@ -112,6 +111,15 @@ class Kind:
     def check_error(self, submission: Submission) -> str:
         """Why it could not be marked, if something broke."""
         return ""
+
+
+def evidence_among(rows: QuerySet[M], submission: Submission) -> M | None:
+    """The row that a submission's answers name as evidence, if it is its author's."""
+    try:
+        id = UUID(submission.answers.get("evidence", ""))
+    except ValueError:
+        return None
+    return rows.filter(owner=submission.owner, pk=id).first()
 
 
 def is_blank(answers: Json) -> bool:

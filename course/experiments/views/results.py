@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from course.catalogue.access import open_lessons
 from course.classroom.access import SignedInRequest, signed_in
+from course.exercises import work
 from course.exercises.views.student import address_of
 from course.experiments import evidence
 from course.experiments.two_by_two import TwoByTwo
@@ -42,7 +43,7 @@ def attach(request: SignedInRequest, id: UUID) -> HttpResponse:
     if result.trial.owner != request.user or (found := _worksheet(request, result)) is None:
         raise Http404
     lesson, worksheet = found
-    evidence.attach(result.trial, worksheet)
+    work.attach(result.trial, worksheet)
     messages.success(request, "Attached. Submit the worksheet to hand it in.")
     return redirect(f"{address_of(lesson, worksheet)}-submit")
 
