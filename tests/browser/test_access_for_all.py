@@ -6,6 +6,7 @@ from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 PAGES = (
     "/",
     "/start/",
+    "/lessons/agent-loop/",
     "/lessons/two-loads/",
     "/lessons/recurrence/",
     "/lessons/seeing-load/",
@@ -63,6 +64,7 @@ def pages_with_rows(owner):
     work = re.search(r"/grade/([\w-]+)/", queue)[1]
     game = owner.post("/lab/play/venue/", data={"arm": "lean", "seed": 1, "pages": 1})
     trial = owner.post("/lab/trial/venue/", data={"arms": "lean", "n": 2, "seed": 1, "pages": 1})
+    task = owner.post("/tasks/new/", data={"example": "lease-notice"})
     talks = (at, f"{at}screen/", f"/join/{code}/", f"{at}review/")
     return (
         *talks,
@@ -70,6 +72,7 @@ def pages_with_rows(owner):
         f"/submissions/{work}/",
         game.url.path,
         trial.url.path,
+        task.url.path,
     )
 
 
