@@ -51,6 +51,7 @@ class OpenCalls:
 class BlockStore:
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
         self.blocks: list[Block] = []
+        self.texts: set[str] = set()
         self._calls = OpenCalls()
         self._latest: dict[Identity, Block] = {}
         self._call_with_id: dict[tuple[str, str], Block] = {}
@@ -121,6 +122,7 @@ class BlockStore:
         if len(self.blocks) >= MAX_BLOCKS:
             raise BadInputError(TOO_MANY_BLOCKS)
         self.blocks.append(block)
+        self.texts.add(block.text)
         self._latest[_identity_of_block(block, block.text)] = block
         if block.call_id:
             self._call_with_id[block.tool, block.call_id] = block
@@ -134,7 +136,7 @@ def _copies_to_reuse(
 ) -> dict[Identity, list[Placement]]:
     """Index a wall, last placement first. Of equal parts, a trimmed history keeps the latest."""
     wanted = Counter(_identity(part, None) for part in parts)
-    copies = defaultdict(list)
+    copies = defaultdict[Identity, list[Placement]](list)
     for placement in reversed(list(wall)):
         identity = _identity_of_block(placement.block, placement.text)
         if placement.block.parent or len(copies[identity]) < wanted[identity]:

@@ -81,6 +81,9 @@ class Builder:
     def add(self, *messages: Message) -> None:
         """Put messages on the wall. A reply is a model call, made on the wall as it stands."""
         for message in messages:
+            if message.is_head:
+                self.set_head(message.parts)
+                continue
             if message.is_reply:
                 if not (message.joins and self._is_replying):
                     self._begin_call(message.usage)
@@ -108,6 +111,7 @@ class Builder:
         if self._parts and blocks[: len(self._parts)] == self._parts:
             self._is_replying = False
             self.add_parts(*_after(parts, len(blocks) - len(self._parts)))
+            self._count(_skipped_in(parts), is_new=False)
             return
         placements = self._store.place_again(blocks, self._wall)
         wall: list[Placement] = []
@@ -130,7 +134,7 @@ class Builder:
         """Start the wall with these instructions and tools, in place of those last set."""
         blocks = blocks_in(parts)
         if [part.text for part in blocks] != [placement.text for placement in self._head]:
-            self._count((each for part in parts for each in part.skipped), is_new=False)
+            self._count(_skipped_in(parts), is_new=False)
             earlier = {placement.block.id for placement in self._head}
             known = {placement.text: placement for placement in self._head}
             self._head = [known.get(p.text) or self._store.place_new(p) for p in blocks]
@@ -171,10 +175,13 @@ class Builder:
 
     def skip_unseen(self, parts: Iterable[Part], what: str) -> None:
         """Name those parts, from a second record of the same run, whose text is in no block."""
-        texts = {block.text for block in self.blocks}
-        for part in blocks_in(parts):
-            if replace_surrogates(part.text) not in texts:
+        for part in parts:
+            self._count(part.skipped, is_new=False)
+            if part.is_block and not self.holds(part):
                 self.skip(what, "on none of the recorded walls")
+
+    def holds(self, part: Part) -> bool:
+        return replace_surrogates(part.text) in self._store.texts
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
@@ -235,6 +242,10 @@ def _compacted(wall: list[Placement]) -> list[Placement]:
     if not any(placement.block.kind in REPLY_KINDS for placement in wall):
         return wall
     return list(filter(_is_standing, wall))
+
+
+def _skipped_in(parts: Iterable[Part]) -> list[Skipped]:
+    return [each for part in parts if part.skipped for each in part.skipped]
 
 
 def _is_standing(placement: Placement) -> bool:

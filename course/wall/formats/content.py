@@ -3,12 +3,20 @@
 from typing import Any
 
 from course.wall.blocks import Kind
-from course.wall.formats.parts import ENCRYPTED, NOT_TEXT, OFF_THE_WALL, UNKNOWN, Part
+from course.wall.formats.parts import (
+    ENCRYPTED,
+    NOT_TEXT,
+    OFF_THE_WALL,
+    SUMMARY,
+    UNKNOWN,
+    Part,
+    skip,
+)
 from course.wall.formats.values import as_text, get, get_text
 from course.wall.transcript import Skipped
 from course.wall.wire import Json
 
-TEXT_TYPES = ("text", "text-plain", "text-content", "error-text", "refusal")
+TEXT_TYPES = ("text", "text-plain", "text-content", "structured-content", "error-text", "refusal")
 TEXT_PATHS = ("text.value", "text", "content", "value", "refusal")
 DOCUMENT_TYPES = ("document", "search_result", "resource")
 DOCUMENT_PATHS = ("source.content", "source.text", "content", "resource.text")
@@ -18,7 +26,7 @@ MEDIA_WORDS = frozenset({
 })  # fmt: skip
 MEDIA_KEYS = (
     "source", "data", "base64", "url", "uri", "image", "image_url", "audio", "input_audio", "video",
-    "file", "file_id", "file_data", "file_url", "document", "resource",
+    "file", "image_urls", "file_id", "file_data", "file_url", "document", "resource",
 )  # fmt: skip
 UNTYPED_MEDIA = frozenset({
     "image", "video", "audio", "document", "inlineData", "inline_data", "fileData", "file_data",
@@ -40,7 +48,17 @@ def result(content: Any, call_id: str = "", tool: str = "") -> Part:
 
 
 def call(tool: str, arguments: Any, call_id: str = "") -> Part:
+    if not tool and not arguments:
+        return skip("call with no name or arguments", UNKNOWN)
     return Part("call", as_text(arguments), tool=tool, call_id=call_id)
+
+
+def summary(content: Any) -> Part:
+    """Return what a compaction left. With no content, the provider has encrypted it."""
+    if content:
+        return words("user", content, SUMMARY)
+    skipped = (Skipped("compaction summary", ENCRYPTED),)
+    return Part("user", "[compaction]", title=SUMMARY, skipped=skipped)
 
 
 def reasoning(content: Any) -> Part:

@@ -6,44 +6,66 @@ from typing import Any
 
 from course.lib.errors import BadInputError
 from course.lib.textfiles import MEGABYTE, decode
+from course.wall.formats.archives import is_packed, unpack
 from course.wall.transcript import Skipped
 
 MAX_BYTES = 20 * MEGABYTE
+MAX_CONTAINERS = 5_000_000
+"""Parsed, an empty object takes thirty times its size in the file."""
 MAX_DEPTH = 100
+MAX_DAMAGED_LINES = 20
+NEWLINE = "\n"
 TOO_LARGE = f"The log is over the limit of {MAX_BYTES // MEGABYTE} MB. Cut it down to one run."
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 SPACE = re.compile(r"\s*")
 
 
 def read_records(data: bytes) -> tuple[list[Any], list[Skipped]]:
-    documents = read_documents(data)
-    return documents[0] if len(documents) == 1 and isinstance(documents[0], list) else documents, []
-
-
-def read_documents(data: bytes) -> list[Any]:
-    if len(data) > MAX_BYTES:
+    """Return a log's records, and the lines that were damaged. One list is a list of records."""
+    files = unpack(data, MAX_BYTES) if is_packed(data) else {"": data}
+    if max(len(data), sum(map(len, files.values()))) > MAX_BYTES:
         raise BadInputError(TOO_LARGE)
-    text = decode(data)
+    if sum(file.count(bracket) for file in files.values() for bracket in b"[{") > MAX_CONTAINERS:
+        raise BadInputError("The log holds too many small values. Cut it down to one run.")
+    documents: list[Any] = []
+    damaged: list[Skipped] = []
+    while files:
+        name = next(iter(files))
+        try:
+            documents += _documents(decode(files.pop(name)), damaged)
+        except BadInputError as error:
+            raise BadInputError(f"{name[:200]!a}: {error}" if name else error) from error
+    if not documents:
+        raise BadInputError("The log is empty.")
+    is_one_list = len(documents) == 1 and isinstance(documents[0], list)
+    return documents[0] if is_one_list else documents, damaged
+
+
+def _documents(text: str, damaged: list[Skipped]) -> list[Any]:
+    """In JSON Lines a damaged line is passed over, as a running agent leaves half of its last."""
     _refuse_deep_nesting(text)
     decoder = json.JSONDecoder(strict=False)  # Pasting can turn \n into a real line break.
     documents: list[Any] = []
-    position = 0
-    while (position := _skip_space(text, position)) < len(text):
+    position, is_lines = 0, False
+    while (start := _skip_space(text, position)) < len(text):
         try:
-            document, position = decoder.raw_decode(text, position)
-        except json.JSONDecodeError as error:
-            reason = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-            raise BadInputError(
-                f"{_line_and_column(text, error.pos)}: not valid JSON ({reason})."
-            ) from error
+            document, position = decoder.raw_decode(text, start)
         except ValueError as error:
-            raise BadInputError(
-                f"{_line_and_column(text, position)}: a number is absurdly long."
-            ) from error
-        documents.append(document)
-    if not documents:
-        raise BadInputError("The log is empty.")
+            if not is_lines or len(damaged) >= MAX_DAMAGED_LINES:
+                raise BadInputError(_explained(error, text, start)) from error
+            damaged.append(Skipped(f"line {text.count(NEWLINE, 0, start) + 1}", "not valid JSON"))
+            position = text.find(NEWLINE, start) + 1 or len(text)
+        else:
+            is_lines = is_lines or (not documents and text.find(NEWLINE, start) >= position)
+            documents.append(document)
     return documents
+
+
+def _explained(error: ValueError, text: str, start: int) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return f"{_line_and_column(text, start)}: a number is absurdly long."
+    reason = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+    return f"{_line_and_column(text, error.pos)}: not valid JSON ({reason})."
 
 
 def _skip_space(text: str, position: int) -> int:

@@ -1,13 +1,13 @@
 """Find a request and its response in a record, whichever API and wrapper wrote them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from course.wall.formats import content
 from course.wall.formats.messages import dialects
 from course.wall.formats.model_calls import ModelCall
 from course.wall.formats.ordering import oldest_first
-from course.wall.formats.parts import UNKNOWN, Message, Part, skip
+from course.wall.formats.parts import ONLY_THE_FIRST, UNKNOWN, Message, Part, skip, with_usage
 from course.wall.formats.tools import read_tools
 from course.wall.formats.usage import reported
 from course.wall.formats.values import as_list, as_object, get, get_list, get_text, parsed
@@ -97,17 +97,12 @@ class Exchange:
         history, notes = oldest_first(self.history, is_page=self.request.get("object") == "list")
         messages, reply = dialects.read_exchange(history, self.replies)
         usage = reported(get(self.response, *USAGE_PATHS), self.model)
-        if first := next((n for n, each in enumerate(reply, 1) if each.is_reply), 0):
-            has_own = reply[first - 1].usage.prompt_tokens
-            reply[first - 1] = (
-                reply[first - 1] if has_own else replace(reply[first - 1], usage=usage)
-            )
         system = get(self.request, *SYSTEM_PATHS)
         head = [content.words("instruction", get(system, "parts") or system)]
         return ModelCall(
             head + read_tools(get(self.request, *TOOL_PATHS)),
             messages,
-            [*reply, Message(notes + self._unread())],
+            [*with_usage(reply, usage), Message(notes + self._unread())],
             id=get_text(self.response, "id"),
             continues=get_text(self.request, "previous_response_id"),
         )
@@ -116,9 +111,7 @@ class Exchange:
         lists = [key for key in HISTORY_KEYS if get_list(self.request, key)]
         others = [key for key in lists if isinstance(self.request[key], list | str)]
         unread = [skip(f'"{key}" field', UNKNOWN) for key in others[1:]]
-        unread += [skip("further choice", "only the first is read")] * len(
-            _alternatives(self.response)[1:]
-        )
+        unread += [skip("further choice", ONLY_THE_FIRST)] * len(_alternatives(self.response)[1:])
         if self.response and not self.replies:
             unread.append(skip("response", "an error, a stream, or of no kind that Leanwall reads"))
         return unread

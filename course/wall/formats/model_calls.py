@@ -125,4 +125,5 @@ def _quoted_reply(call: ModelCall, following: ModelCall | None) -> list[Message]
 
 
 def _instructs(message: Message) -> bool:
-    return all(part.kind == "instruction" for part in message.parts) and not message.is_reply
+    is_plain = not (message.is_reply or message.is_head)
+    return is_plain and all(part.kind == "instruction" for part in message.parts)

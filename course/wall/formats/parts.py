@@ -1,7 +1,7 @@
 """What every format is translated into: messages, made of parts that will become blocks."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
 from course.wall.blocks import Kind
@@ -18,6 +18,7 @@ NOT_SENT = "no model read it"
 NOT_HELD = "a model read it, but the log does not hold its words"
 UNKNOWN = "not a kind that Leanwall reads"
 COPY = "a copy of what another record holds"
+ONLY_THE_FIRST = "only a call's first choice is read"
 OFF_THE_WALL = "kept with its reply, but not counted on later walls"
 
 
@@ -51,6 +52,8 @@ class Message:
     usage: Reply = field(default_factory=Reply)
     joins: bool = False
     """Whether this continues a reply directly before it, as Responses items do."""
+    is_head: bool = False
+    """Whether these instructions start the wall, in place of the last such message."""
 
 
 def skip(what: str, reason: str) -> Part:
@@ -63,3 +66,12 @@ def parts_of(messages: Iterable[Message]) -> list[Part]:
 
 def blocks_in(parts: Iterable[Part]) -> list[Part]:
     return [part for part in parts if part.is_block]
+
+
+def with_usage(messages: list[Message], usage: Reply) -> list[Message]:
+    """Give usage to the first reply among the messages, unless that has its own."""
+    for index, message in enumerate(messages):
+        if message.is_reply:
+            first = message if message.usage.prompt_tokens else replace(message, usage=usage)
+            return [*messages[:index], first, *messages[index + 1 :]]
+    return messages

@@ -9,7 +9,18 @@ from course.lib.errors import BadInputError
 from course.wall.formats.block_store import MAX_BLOCKS, TOO_MANY_BLOCKS
 from course.wall.formats.builder import Builder
 from course.wall.formats.documents import read_records
-from course.wall.formats.readers import calls, conversations, swe_agent
+from course.wall.formats.readers import (
+    atif,
+    calls,
+    claude_code,
+    codex,
+    conversations,
+    gemini_cli,
+    inspect_ai,
+    openhands,
+    otel,
+    swe_agent,
+)
 from course.wall.transcript import Skipped, Transcript
 
 MAX_TRANSCRIPTS = 20_000
@@ -27,7 +38,10 @@ class Reader(Protocol):
         """Yield each conversation, then its sub-agents. One with no blocks only names skips."""
 
 
-READERS: tuple[Reader, ...] = (swe_agent, calls, conversations)
+READERS: tuple[Reader, ...] = (
+    claude_code, codex, gemini_cli, atif, inspect_ai, openhands, otel, swe_agent, calls,
+    conversations,
+)  # fmt: skip
 """The most particular come first, since the others' files hold plain messages too."""
 
 

@@ -1,6 +1,6 @@
 """Name a record, in an error or among what was skipped."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
@@ -14,6 +14,22 @@ def numbered(records: list[Any], noun: str) -> Iterator[tuple[Any, AbstractConte
     """Pair each record with a context that puts its number before any error."""
     for number, record in enumerate(records, 1):
         yield record, _errors_at(f"{noun} {number}: " if len(records) > 1 else "")
+
+
+def each_recognised(
+    records: list[Any],
+    is_conversation: Callable[[Any], bool],
+    read: Callable[[Any], Iterable[Builder]],
+) -> Iterator[Builder]:
+    """Read each record that is a whole conversation, and name the others as skipped."""
+    strays = Builder()
+    for record, place in numbered(records, "Conversation"):
+        if is_conversation(record):
+            with place:
+                yield from read(record)
+        else:
+            skip_record(strays, record)
+    yield strays
 
 
 def skip_record(log: Builder, record: Any, reason: str = UNKNOWN) -> None:

@@ -7,7 +7,7 @@ from course.wall.transcript import Reply
 
 WHOLE_INPUT = (
     "prompt_tokens", "promptTokens", "promptTokenCount", "prompt_token_count", "request_tokens",
-    "input",
+    "input", "prompt",
 )  # fmt: skip
 INPUT = ("input_tokens", "inputTokens")
 """These leave out the cached tokens, if those are given under one of the next two sets of names."""
@@ -17,7 +17,7 @@ READ = (
     "prompt_tokens_details.cached_tokens", "input_tokens_details.cached_tokens", "cached_tokens",
     "cached_input_tokens", "cachedInputTokens", "input_token_details.cache_read", "cached",
     "cache_read_tokens", "cachedContentTokenCount", "cached_content_token_count",
-    "prompt_cache_hit_tokens", "cache_read.input_tokens",
+    "prompt_cache_hit_tokens", "cache_read.input_tokens", "prompt_details.cache_read",
 )  # fmt: skip
 WRITTEN = (
     "prompt_tokens_details.cache_write_tokens", "input_token_details.cache_creation",
@@ -25,7 +25,7 @@ WRITTEN = (
 )  # fmt: skip
 OUTPUT = (
     "completion_tokens", "completionTokens", "output_tokens", "outputTokens", "response_tokens",
-    "candidatesTokenCount", "candidates_token_count", "output",
+    "candidatesTokenCount", "candidates_token_count", "output", "completion",
 )  # fmt: skip
 
 

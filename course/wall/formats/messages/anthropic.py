@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from course.wall.formats import content
 from course.wall.formats.messages import chat
-from course.wall.formats.parts import SUMMARY, Message, Part
+from course.wall.formats.parts import Message, Part
 from course.wall.formats.values import get, get_text
 from course.wall.wire import Json
 
@@ -35,5 +35,5 @@ def read_part(part: Json) -> list[Part] | None:
         output = get(part, "content", "output")
         return [content.result(output, get_text(part, "tool_use_id", "tool_call_id"))]
     if kind == "compaction" and part.get("content"):
-        return [replace(content.words("user", part["content"], SUMMARY), compacts=True)]
+        return [replace(content.summary(part["content"]), compacts=True)]
     return None

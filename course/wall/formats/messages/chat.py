@@ -7,7 +7,7 @@ from typing import Any
 from course.lib.errors import BadInputError, unknown
 from course.wall.blocks import Kind
 from course.wall.formats import content
-from course.wall.formats.parts import NOT_SENT, NOT_TEXT, UNKNOWN, Message, Part, skip
+from course.wall.formats.parts import NOT_SENT, NOT_TEXT, UNKNOWN, Message, Part, blocks_in, skip
 from course.wall.formats.usage import reported
 from course.wall.formats.values import as_list, as_object, get, get_list, get_text
 from course.wall.wire import Json
@@ -56,7 +56,10 @@ def read(entry: Json, read_part: PartReader = lambda _: None) -> list[Message]:
         parts.append(content.words(kind, refusal))
     if entry.get("audio"):
         parts += [content.words(kind, get(entry, "audio.transcript")), skip("audio", NOT_TEXT)]
-    parts += [skip(f'"{key}" field', UNKNOWN) for key in STRAY_TEXT_KEYS if entry.get(key)]
+    # With no content of a known kind, any other field may be where its words are.
+    is_bare = "content" not in entry and not blocks_in(parts)
+    strays = [key for key in entry if key != "role"] if is_bare else STRAY_TEXT_KEYS
+    parts += [skip(f'"{key}" field', UNKNOWN) for key in strays if entry.get(key)]
     if kind != "assistant":
         return [Message(parts)]
     usage = reported(get(entry, *USAGE_PATHS), get_text(entry, *MODEL_PATHS))

@@ -12,12 +12,14 @@ from course.wall.formats.messages import (
     gemini,
     langchain,
     otel,
+    pydantic_ai,
     responses,
     sharegpt,
 )
 from course.wall.formats.messages.written_calls import with_written_calls
-from course.wall.formats.parts import UNKNOWN, Message, skip
-from course.wall.formats.values import get_text
+from course.wall.formats.parts import UNKNOWN, Message, skip, with_usage
+from course.wall.formats.usage import reported
+from course.wall.formats.values import get_list, get_text
 from course.wall.wire import Json
 
 
@@ -30,7 +32,7 @@ class Dialect(Protocol):
 
 
 DIALECTS: tuple[Dialect, ...] = (
-    langchain, sharegpt, ai_sdk, otel, gemini, anthropic, responses, bedrock, chat,
+    pydantic_ai, langchain, sharegpt, ai_sdk, otel, gemini, anthropic, responses, bedrock, chat,
 )  # fmt: skip
 """The most particular come first, since any message with a role would pass for a chat message."""
 
@@ -80,6 +82,9 @@ def read_entry(entry: Any, called: Container[str] = ()) -> list[Message]:
         entry = entry | {"role": "tool", "name": role}  # Tracing tools write a result so.
     if dialect := dialect_of(entry):
         return dialect.read(entry)
+    if entry.get("object") == "response":  # mini-swe-agent keeps a whole response as a message.
+        items = [message for item in get_list(entry, "output") for message in read_entry(item)]
+        return with_usage(items, reported(entry.get("usage"), get_text(entry, "model")))
     if kind := get_text(entry, "type"):
         return [Message([skip(f"{kind} item", UNKNOWN)])]
     raise BadInputError('it has no "role", and is not a Responses item.')

@@ -11,7 +11,8 @@ CALL_TYPES = ("tool_use", "tool_call", "function_call")
 
 
 def recognises(entry: Json) -> bool:
-    return "role" not in entry and _type(entry) in TYPES and "content" in _fields(entry)
+    is_own = "role" not in entry and "subtype" not in entry
+    return is_own and _type(entry) in TYPES and "content" in _fields(entry)
 
 
 def read(entry: Json) -> list[Message]:

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from course.wall.formats import content
 from course.wall.formats.messages import chat
-from course.wall.formats.parts import ENCRYPTED, NOT_HELD, NOT_TEXT, SUMMARY, Message, Part, skip
+from course.wall.formats.parts import NOT_HELD, NOT_TEXT, Message, Part, skip
 from course.wall.formats.tools import read_tools
 from course.wall.formats.values import get, get_text
-from course.wall.transcript import Skipped
 from course.wall.wire import Json
 
 NAME = "openai-responses"
@@ -68,8 +67,7 @@ def _to_model(item: Json, kind: str) -> Part:
     if kind.endswith("_output"):
         return _result(item)
     if kind in COMPACTIONS:
-        skipped = (Skipped("compaction summary", ENCRYPTED),)
-        return Part("user", "[compaction]", title=SUMMARY, skipped=skipped, compacts=True)
+        return replace(content.summary(None), compacts=True)
     if kind == "mcp_approval_response":
         answer = "Approved" if item.get("approve") else "Refused"
         return content.words("user", [answer, item.get("reason")], "Answer to a request")

@@ -6,8 +6,8 @@ from typing import Any
 
 from course.wall.formats.builder import Builder
 from course.wall.formats.messages.dialects import dialect_of, read_messages
-from course.wall.formats.parts import NOT_SENT, parts_of
-from course.wall.formats.records import numbered, skip_record
+from course.wall.formats.parts import parts_of
+from course.wall.formats.records import each_recognised
 from course.wall.formats.values import get, get_list, get_text, parsed
 
 Turn = list[Any]
@@ -19,14 +19,11 @@ def recognise(records: list[Any]) -> str:
 
 
 def read(records: list[Any]) -> Iterator[Builder]:
-    strays = Builder()
-    for record, place in numbered(records, "Conversation"):
-        if not _is_trajectory(record):
-            skip_record(strays, record)
-            continue
-        with place:
-            yield from map(_attempt, get_list(record, "attempts") or [record])
-    yield strays
+    return each_recognised(records, _is_trajectory, _attempts)
+
+
+def _attempts(record: Any) -> Iterator[Builder]:
+    return map(_attempt, get_list(record, "attempts") or [record])
 
 
 def _is_trajectory(record: Any) -> bool:
@@ -39,13 +36,13 @@ def _attempt(record: Any) -> Builder:
     log.add_parts(*parts_of(read_messages(opening)))
     steps = get_list(record, "trajectory")
     walls = _recorded_walls(steps)
-    waiting = deque(turns)
+    waiting, has_queries = deque(turns), any(get(step, "query") for step in steps)
     for step, wall in zip(steps, walls, strict=True):
         # A reply that was asked for again has a step, but is left out of the history.
         is_next = waiting and (len(steps) <= len(turns) or _is_of(step, waiting[0]))
         turn = waiting.popleft() if is_next else []
-        if not wall and any(get(each, "query") for each in steps[:1]):
-            log.skip("step that ended the run", NOT_SENT)
+        if not wall and (has_queries or not (turn or get(step, "response"))):
+            log.skip("step that ended the run", "no model made it")
             continue
         if wall:
             log.send(parts_of(read_messages(wall)))

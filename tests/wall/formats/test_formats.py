@@ -10,13 +10,13 @@ from course.markup.lesson import Module
 from course.markup.parse import parse_lesson
 from course.markup.source import Source
 from course.wall.formats import writing
-from course.wall.formats.reading import read_log
 from course.wall.policy import Policy
 from course.wall.replay import replay
 from course.wall.turns import Turn, turns_of
+from tests.support.logs import read
 from tests.support.runs import act, begin, ready_to_book
 
-REAL_LOGS = Path(__file__).parents[3] / "shared" / "transcripts"
+REAL_LOGS = Path(__file__).parents[4] / "shared" / "transcripts"
 ASK, ANSWER = {"role": "user", "content": "Weather?"}, {"role": "assistant", "content": "Wet."}
 CALL = {"id": "c", "type": "function", "function": {"name": "sky", "arguments": '{"in": "Molde"}'}}
 CHAT = [
@@ -41,10 +41,6 @@ ANTHROPIC = [
     {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "c", "content": "rain"}]},
     {"role": "assistant", "content": [{"type": "text", "text": "Wet."}]},
 ]
-
-
-def read(value):
-    return read_log(value if isinstance(value, bytes) else json.dumps(value).encode(), "log")
 
 
 def as_lines(values):
