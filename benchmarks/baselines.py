@@ -59,19 +59,31 @@ async def model(scope: dict[str, Any], receive: Any, send: Any) -> None:
     said = ((m["role"], str(m.get("content"))) for m in messages)
     done = sum(role == "tool" or (role == "user" and "Observation:" in text) for role, text in said)
     name, arguments = steps[min(done, len(steps) - 1)]
-    call = {
-        "id": f"call{done}",
-        "type": "function",
-        "function": {"name": name, "arguments": json.dumps(arguments)},
-    }
-    message = {"role": "assistant", "content": None, "tool_calls": [call]}
-    usage = {
-        "prompt_tokens": len(body) // 3,
-        "completion_tokens": 20,
-        "total_tokens": len(body) // 3 + 20,
-    }
-    choice = {"index": 0, "message": message, "finish_reason": "tool_calls"}
+    return await _complete(send, body, _calling(f"call{done}", name, arguments))
+
+
+async def seat_counter(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    """A model that calls count_seats, and then answers with the tool's own words."""
+    body = await _body(receive)
+    if not (result := re.search(rb"Fjord has \d+ seats", body)):
+        message = _calling("call0", "count_seats", {"room": "Fjord"})
+    elif b'"final_answer"' in body:  # smolagents takes its answer only through this tool.
+        message = _calling("call1", "final_answer", {"answer": result[0].decode()})
+    else:
+        message = {"role": "assistant", "content": result[0].decode()}
+    return await _complete(send, body, message)
+
+
+def _calling(id: str, name: str, arguments: object) -> dict[str, Any]:
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    call = {"id": id, "type": "function", "function": function}
+    return {"role": "assistant", "content": None, "tool_calls": [call]}
+
+
+async def _complete(send: Any, body: bytes, message: dict[str, Any]) -> None:
+    read = len(body) // 3
+    usage = {"prompt_tokens": read, "completion_tokens": 20, "total_tokens": read + 20}
+    ending = "tool_calls" if "tool_calls" in message else "stop"
+    choice = {"index": 0, "message": message, "finish_reason": ending}
     completion = {"id": "x", "object": "chat.completion", "created": 1, "model": "instant"}
-    return await _reply(
-        send, json.dumps(completion | {"choices": [choice], "usage": usage}).encode()
-    )
+    await _reply(send, json.dumps(completion | {"choices": [choice], "usage": usage}).encode())
