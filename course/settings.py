@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "course.cognition",
     "course.talk",
     "course.reading",
+    "course.why",
     "course.experiments",
     "course.exercises",
     "course.lab",
@@ -146,6 +147,7 @@ JOBS = {
     "replay": "course.lab.run_job.replay_run",
     "pull-model": "course.lab.model_download.download_model",
     "import-log": "course.lab.imports.import_log",
+    "probe": "course.why.probe_job.execute_probe",
     "mail-links": "course.classroom.mail.send_invitations",
     "think": "course.cognition.tasks.execute_task",
 }
@@ -171,6 +173,7 @@ QUOTA_COUNTERS = [
     "course.exercises.models.bytes_of",
     "course.experiments.models.bytes_of",
     "course.lab.models.bytes_of",
+    "course.why.models.bytes_of",
 ]
 # The lab lists and runs a person's own tasks, which are kept by an app that it cannot import.
 OWN_TASKS = "course.experiments.tasks.own_tasks"

@@ -8,6 +8,7 @@ urlpatterns = [
         "cognition",
         "talk",
         "reading",
+        "why",
         "experiments",
         "exercises",
         "lab",

@@ -24,6 +24,7 @@ COMMANDS = (
     "agent",
     "trial",
     "inspect",
+    "why",
     "record",
     "cognition",
     "thoughts",

@@ -14,6 +14,7 @@ from course.exercises.models import Submission
 from course.lab.models import Run
 from course.talk.models import Question
 from course.wall.transcript import Transcript
+from course.why.models import Probe
 
 ERASED = "[erased]"
 QUOTATION_WORDS = 4
@@ -38,6 +39,7 @@ def erase_student(user: User, cohort: Cohort | None) -> None:
                 transcript, erased_keys | {"reply"} if uses_their_words else erased_keys
             )
             StoredTranscript.objects.filter(id=look.stored_id).update(data=cleared.to_json())
+            Probe.objects.filter(stored=look.stored).delete()  # Each holds a copy of the wall.
         if uses_their_words and look.thought_id:
             Thought.objects.filter(id=look.thought_id).update(reading="")
             erased_keys.add(f"thought:{look.thought_id}")

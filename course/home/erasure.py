@@ -12,6 +12,7 @@ from course.cognition.erasure import erase_student
 from course.exercises.models import Draft, Extension, HeldEdit, Submission
 from course.lab.models import KeptReply, Trial
 from course.talk.models import Question, Vote
+from course.why.models import Probe
 
 
 @class_instructor
@@ -35,7 +36,7 @@ def _erase(member: Member, keeps_account: bool) -> None:
     if user:
         erase_student(user, cohort if keeps_account else None)
     if user and keeps_account:
-        for table in (Submission, Draft, Trial, StoredTranscript):
+        for table in (Submission, Draft, Trial, Probe, StoredTranscript):
             table._default_manager.filter(owner=user, cohort=cohort).delete()
         KeptReply.objects.filter(asker=user).delete()
         HeldEdit.objects.filter(author=user, cohort=cohort).delete()

@@ -21,6 +21,7 @@ from course.reading.models import SectionRead
 from course.site.downloads import json_download, text_download
 from course.talk.models import Attendance, Consent, Question, Vote
 from course.wall.wire import Json
+from course.why.models import Probe
 
 MEMBER_FIELDS = (
     "cohort__name",
@@ -55,6 +56,7 @@ def as_json(request: SignedInRequest) -> HttpResponse:
     document = _written_work(user) | {
         "transcripts": [each.data for each in stored],
         "kept_replies": [kept.reply for kept in KeptReply.objects.filter(asker=user)],
+        "probes": [probe.to_json() for probe in Probe.objects.filter(owner=user)],
     }
     return json_download("my-leanwall-work.json", document)
 

@@ -1,4 +1,4 @@
-"""The two statistics a trial needs. Both are closed forms, too small to load SciPy for."""
+"""The statistics that trials and searches need: closed forms, too small to load SciPy for."""
 
 from math import comb, sqrt
 from statistics import NormalDist
@@ -20,3 +20,11 @@ def exact_paired_p(only_first: int, only_second: int) -> float:
     disagreeing = only_first + only_second
     tail = sum(comb(disagreeing, k) for k in range(min(only_first, only_second) + 1))
     return min(1.0, 2 * tail / (1 << disagreeing))
+
+
+def fisher_p(first: tuple[int, int], second: tuple[int, int]) -> float:
+    """Return Fisher's one-sided p that the second rate is lower. Each is (successes, tries)."""
+    (wins, tries), (other_wins, other_tries) = first, second
+    successes = wins + other_wins
+    tail = sum(comb(other_tries, k) * comb(tries, successes - k) for k in range(other_wins + 1))
+    return tail / comb(tries + other_tries, successes)

@@ -17,8 +17,10 @@ from course.site.code_views import runs_code
 @signed_in
 def fork(request: SignedInRequest, id: str, number: int) -> HttpResponse:
     found = transcript_or_404(request, id)
-    if (state := state_of(found.id)) is None:
+    if found.is_thought:
         raise Http404
+    if (state := state_of(found.id)) is None:  # With no world to run on in, one decision is asked.
+        return redirect("log-fork", id, number)
     try:
         form = ForkForm(request.user, rewind(state, number), request.POST or None)
     except BadInputError as error:

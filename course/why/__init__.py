@@ -1,0 +1,1 @@
+"""Asking a model for one decision again: the fork of a log, and "Why?"."""
