@@ -63,6 +63,12 @@ def test_a_line_that_matters_only_on_a_shortened_wall_is_not_blamed():
     assert findings[0].lines == {60}
 
 
+def test_a_cause_is_found_even_if_the_empty_wall_gets_the_same_decision():
+    warning, override = 3, 60
+    findings = narrowed(lambda removed: warning in removed or override not in removed).findings
+    assert [finding.lines for finding in findings] == [{override}]
+
+
 @pytest.mark.parametrize("causes", [set(), {17}, {17, 55}])
 def test_with_noise_the_planted_lines_are_named_and_no_others(causes):
     for random in map(Random, range(15)):

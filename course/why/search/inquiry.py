@@ -1,6 +1,6 @@
 """A whole search: repeat the call, then look for causes and, in a failed run, for a remedy."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, zip_longest
 
@@ -34,10 +34,11 @@ class Inquiry:
             passed, decision = question.run_on(for_remedy, removed)
             return not passed, decision
 
-        lines = question.lines
-        self._strands = [_Strand("cause", recurs, lines, list(range(len(lines))))]
+        # Both questions begin with the extraneous lines, so one call often answers both.
+        lines, extraneous = question.lines, question.extraneous if question.before else []
+        self._strands = [_Strand("cause", recurs, lines, range(len(lines)), extraneous)]
         if question.before:
-            self._strands.append(_Strand("remedy", fails, lines, question.extraneous))
+            self._strands.append(_Strand("remedy", fails, lines, extraneous))
 
     def run(self, on_finding: Callable[[], object] = lambda: None) -> None:
         """Search until there is no more to find, or no call is left. `report` is always valid."""
@@ -70,12 +71,18 @@ class _Strand:
     """The search for the answer to one question."""
 
     def __init__(
-        self, subject: Subject, trial: Trial, lines: list[Line], candidates: list[int]
+        self,
+        subject: Subject,
+        trial: Trial,
+        lines: list[Line],
+        candidates: Iterable[int],
+        likely: Iterable[int] = (),
     ) -> None:
         self._subject, self._trial, self._lines = subject, trial, lines
         self._evidence = Evidence(self._recurs)
         blocks = {number: lines[number].place for number in candidates}
-        self._narrowing = Narrowing(self._evidence, blocks, MOST_FINDINGS[subject])
+        most = MOST_FINDINGS[subject]
+        self._narrowing = Narrowing(self._evidence, blocks, most, frozenset(likely))
         self._reproduced: bool | None = None
         self._instead: dict[Removed, str] = {}
 

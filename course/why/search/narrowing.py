@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, groupby
-from math import exp, log
+from math import ceil, exp, log
 
 from course.why.search.evidence import NOTHING, Evidence, NoiseError, Removed, Tally
 
 SURE = 0.97
 """The probability at which a noisy search settles on a group."""
+MOST_STRETCHES = 6
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,14 @@ class Finding:
 class Narrowing:
     """One search. It can be stopped at any call, and what it has confirmed by then stands."""
 
-    def __init__(self, evidence: Evidence, blocks: dict[int, int], most: int) -> None:
-        """`blocks` gives the block of each removable line. It stops at `most` findings."""
-        self.evidence, self._blocks, self._most = evidence, blocks, most
+    def __init__(
+        self, evidence: Evidence, blocks: dict[int, int], most: int, likely: Removed = NOTHING
+    ) -> None:
+        """`blocks` gives the block of each removable line. It stops at `most` findings.
+
+        The `likely` lines are searched before the rest.
+        """
+        self.evidence, self._blocks, self._most, self._likely = evidence, blocks, most, likely
         self.findings: list[Finding] = []
         self.suspects: Removed = NOTHING
         """Lines that the search has settled on, and not yet confirmed."""
@@ -41,16 +47,33 @@ class Narrowing:
 
     def steps(self) -> Iterator[None]:
         """Pause after each finding, first by blocks and then by lines."""
-        candidates = frozenset(self._blocks)
-        while len(self.findings) < self._most and (found := self._find(candidates, by_block=True)):
+        while len(self.findings) < self._most and (found := self._next_finding()):
             self.findings.append(found)
             yield
             if not found.is_narrowed:
                 narrowed = self._find(found.lines, by_block=False)
                 self.findings[-1:] = [narrowed] if narrowed else []
                 yield
-            candidates = candidates.difference(*(finding.lines for finding in self.findings))
         self.is_finished = True
+
+    def _next_finding(self) -> Finding | None:
+        findings = (self._find(pool, by_block=True) for pool in self._pools())
+        return next(filter(None, findings), None)
+
+    def _pools(self) -> Iterator[Removed]:
+        """The sets of lines in which to look for the next finding, in order."""
+        candidates = frozenset(self._blocks).difference(*(found.lines for found in self.findings))
+        if self.findings:
+            yield candidates
+            return
+        yield from (self._likely, candidates)
+        # A model may decide the same on an empty wall by habit, where one text would have stopped
+        # it and another overrode the first. Only a wall that keeps the first can show the second.
+        blocks = self._groups(candidates, by_block=True)
+        size = ceil(len(blocks) / MOST_STRETCHES) or 1
+        for start in reversed(range(0, len(blocks), size)):
+            if not self.evidence.survives(stretch := NOTHING.union(*blocks[start : start + size])):
+                yield stretch
 
     def _find(self, pool: Removed, *, by_block: bool) -> Finding | None:
         """None if the outcome recurs even without the whole pool."""

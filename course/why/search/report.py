@@ -72,8 +72,9 @@ class Section:
             return ""
         if self.subject == "cause":
             return (
-                "Nothing is to blame. The model decides the same with every line removed that "
-                "can be: all but the tools’ names and schemas, any cue, and a task of one line."
+                "Nothing is to blame. The model decides the same without each stretch of the "
+                "wall, and without all of it but the tools’ names and schemas, any cue, and a task "
+                "of one line."
             )
         return "None was found: the run still fails with every extraneous line removed."
 
@@ -82,10 +83,8 @@ class Section:
         outcome = "the decision recurred" if self.subject == "cause" else "the run failed"
         chance = "" if found.p_value is None else f" (corrected p = {found.p_value:.2g})"
         sentence = f"Without {it}, {outcome} in {_share(found.without)}{chance}."
-        if (
-            len({quote.block for quote in found.quotes} if not found.is_narrowed else found.quotes)
-            > 1
-        ):
+        parts = found.quotes if found.is_narrowed else {quote.block for quote in found.quotes}
+        if len(parts) > 1:
             sentence += " They back each other up: any one that stays is enough."
         return sentence
 
