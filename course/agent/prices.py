@@ -8,11 +8,17 @@ from course.wall.transcript import Transcript
 
 def price_of(transcript: Transcript) -> Price | None:
     """The list price of the model that made a transcript. None if either is unknown."""
-    name = transcript.origin.model
-    if price := name and list_price(Model(name)):
+    if price := price_named(transcript.origin.model):
         return price
     is_local = transcript.origin.kind != "imported" and transcript.cost == 0
     return Price(0, 0) if is_local else None
+
+
+def price_named(name: str) -> Price | None:
+    """The list price for a name that came from a log or a person, and may be anything."""
+    if name.lower().endswith(".gguf"):
+        return Price(0, 0)
+    return list_price(Model(name)) if name else None
 
 
 def list_price(model: Model) -> Price | None:

@@ -9,6 +9,7 @@ from course.cockpit.picture import Picture, draw
 from course.lib.fields import parse_int
 from course.wall import meter
 from course.wall.blocks import Block, Placement
+from course.wall.diagnosis.coverage import is_compacted, not_logged
 from course.wall.transcript import Iteration, Transcript
 from course.wall.turns import Turn, turn_of
 
@@ -101,7 +102,24 @@ class Instruments:
 
     @cached_property
     def picture(self) -> Picture:
-        return draw(self.measure, self._largest, full_height=True, marks=self.marks)
+        transcript = self.transcript
+        sent = (it.wall.tokens + not_logged(transcript, it) for it in transcript.iterations)
+        return draw(
+            self.measure,
+            max(self.scale, *sent),
+            full_height=True,
+            marks=self.marks,
+            not_logged=self.not_logged,
+        )
+
+    @property
+    def not_logged(self) -> int:
+        return not_logged(self.transcript, self.iteration)
+
+    @property
+    def is_compacted(self) -> bool:
+        """Whether a log's agent compacted its history just before this call."""
+        return is_compacted(self.iteration)
 
     @cached_property
     def change(self) -> meter.Change:

@@ -1,5 +1,6 @@
 import json
 import uuid
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Self
 
@@ -20,6 +21,10 @@ class StoredTranscript(models.Model):
     title = models.CharField(max_length=300)
     data = ExactJSONField()
     size = models.PositiveIntegerField(default=0, help_text="In bytes, for the quota.")
+    version = models.UUIDField(null=True, help_text="New with each change to the data.")
+    main = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="subagents", help_text="Of a sub-agent."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     def get_absolute_url(self) -> str:
@@ -34,6 +39,15 @@ class StoredTranscript(models.Model):
         stored = cls(title=transcript.title[:300], **content_of(transcript), **whose)
         stored.transcript = transcript
         return stored
+
+    @classmethod
+    def of_log(cls, transcripts: Iterable[Transcript], **whose: object) -> list[Self]:
+        """Unsaved rows, with each sub-agent's tied to the main conversation before it."""
+        rows, main = [], None
+        for transcript in transcripts:
+            rows.append(cls.of(transcript, main=main if transcript.subagent else None, **whose))
+            main = main if transcript.subagent else rows[-1]
+        return rows
 
     @classmethod
     def keep(
@@ -65,4 +79,4 @@ class StoredTranscript(models.Model):
 def content_of(transcript: Transcript) -> dict[str, object]:
     """The columns that hold a transcript. `Value` keeps the field from serialising it again."""
     text = json.dumps(transcript.to_json())
-    return {"data": models.Value(text), "size": len(text)}
+    return {"data": models.Value(text), "size": len(text), "version": uuid.uuid4()}

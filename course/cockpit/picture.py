@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from math import ceil
 
 from course.wall.blocks import Wall
@@ -66,7 +66,12 @@ def extent(measure: Measure) -> int:
 
 
 def draw(
-    measure: Measure, scale: int, *, full_height: bool = False, marks: Iterable[Mark] = ()
+    measure: Measure,
+    scale: int,
+    *,
+    full_height: bool = False,
+    marks: Iterable[Mark] = (),
+    not_logged: int = 0,
 ) -> Picture:
     """Lay out the bricks. To compare pictures, give each their largest extent as `scale`."""
     per_course = max(10, ceil(max(scale, extent(measure)) / COURSES / 10) * 10)
@@ -75,6 +80,8 @@ def draw(
     blocks = _stretches(marked(measure, marks))
     if len(measure.blocks) > MAX_BRICKS:
         blocks = _joined(blocks, measure.tokens / MAX_BRICKS)
+    if not_logged:  # It is most often a system prompt and tools, which come first.
+        blocks = chain([("Not in the log", [("not-logged", not_logged)])], blocks)
     for index, (name, stretches) in enumerate(blocks, 1):
         own: list[Brick] = []
         title = f"{name}: {sum(tokens for _, tokens in stretches):,} tokens"

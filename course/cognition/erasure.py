@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db import transaction
 
 from course.classroom.models import Cohort, User
-from course.cockpit.models import StoredTranscript
+from course.cockpit.models import StoredTranscript, content_of
 from course.cognition import files
 from course.cognition.models import Look, Thought
 from course.exercises import kinds
@@ -38,7 +38,7 @@ def erase_student(user: User, cohort: Cohort | None) -> None:
             cleared = _redacted(
                 transcript, erased_keys | {"reply"} if uses_their_words else erased_keys
             )
-            StoredTranscript.objects.filter(id=look.stored_id).update(data=cleared.to_json())
+            StoredTranscript.objects.filter(id=look.stored_id).update(**content_of(cleared))
             Probe.objects.filter(stored=look.stored).delete()  # Each holds a copy of the wall.
         if uses_their_words and look.thought_id:
             Thought.objects.filter(id=look.thought_id).update(reading="")

@@ -23,6 +23,10 @@ class Price:
     def is_free(self) -> bool:
         return not (self.input or self.output)
 
+    @property
+    def knows_cache(self) -> bool:
+        return self.cache_read is not None or self.is_free
+
     def of(self, read: float, written: float, cached: float = 0, stored: float = 0) -> float:
         """Return the cost of one call, in dollars.
 

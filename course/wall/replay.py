@@ -19,7 +19,7 @@ from course.wall.pricing import EXAMPLE_PRICE, Price, unchanged_start
 from course.wall.tokens import count_tokens
 from course.wall.transcript import Transcript
 
-MAX_WORK = 40_000
+MAX_WORK = 20_000
 """How many blocks are assembled for one policy, over all walls, before they are sampled."""
 WORK_OF_A_WALL = 100
 """What a wall costs beside its blocks. A Python policy starts a sandbox for each."""
@@ -54,7 +54,9 @@ class Saving:
         return self.cached_cost_after > self.cached_cost_before * 1.005
 
 
-class _Reading(NamedTuple):
+class Reading(NamedTuple):
+    """What was read, the part that no cache could supply, and its cost with a cache."""
+
     tokens: float
     uncached: float
     cached_cost: float
@@ -77,14 +79,14 @@ class Replayer:
         def rebuilt(step: Step) -> Wall:
             return self._rebuild(step, policy)
 
-        before = after = self._total
+        before = after = self.total
         for step, weight in self._sample:
             earlier = step.previous and rebuilt(step.previous)
             wall = rebuilt(step)
             was, now = self._as_sent(step), self._reading(wall, unchanged_start(earlier, wall))
             changes = zip(after, was, now, strict=True)
-            after = _Reading(*(total + weight * (new - old) for total, old, new in changes))
-        after = _Reading(*(max(total, 0) for total in after))
+            after = Reading(*(total + weight * (new - old) for total, old, new in changes))
+        after = Reading(*(max(total, 0) for total in after))
         marked = (step for step in self.steps if step.iteration.needs)
         return Saving(
             before=round(before.tokens),
@@ -100,16 +102,16 @@ class Replayer:
         )
 
     @cached_property
-    def _total(self) -> _Reading:
-        readings = [_Reading(0, 0, 0), *map(self._as_sent, self.steps)]
-        return _Reading(*map(sum, zip(*readings, strict=True)))
+    def total(self) -> Reading:
+        readings = [Reading(0, 0, 0), *map(self._as_sent, self.steps)]
+        return Reading(*map(sum, zip(*readings, strict=True)))
 
-    def _as_sent(self, step: Step) -> _Reading:
+    def _as_sent(self, step: Step) -> Reading:
         return self._reading(step.iteration.wall, step.carried_tokens)
 
-    def _reading(self, wall: Wall, unchanged: int) -> _Reading:
+    def _reading(self, wall: Wall, unchanged: int) -> Reading:
         cost = self.price.with_unchanged(wall.tokens, unchanged)
-        return _Reading(wall.tokens, wall.tokens - unchanged, cost)
+        return Reading(wall.tokens, wall.tokens - unchanged, cost)
 
     @cached_property
     def _sample(self) -> list[tuple[Step, float]]:

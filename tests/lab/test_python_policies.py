@@ -136,7 +136,7 @@ def test_reading_a_running_or_stored_trial_runs_no_code(client, student, provide
     assert "Passed" in client.get(finished).text
     cockpit = client.get(stored).text
     assert "In brief: " in cockpit
-    assert "Before the policy rewrote it" in cockpit
+    assert "Before it was rewritten" in cockpit
 
 
 def test_broken_code_starts_no_trial_and_no_fork(client, student, provider):

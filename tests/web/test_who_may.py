@@ -1,5 +1,7 @@
 """Every route, against every kind of person. A route that is not in the table fails the test."""
 
+import json
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -12,6 +14,7 @@ from course.cognition.models import Thought
 from course.endpoint.models import AgentRun, Key
 from course.lab.models import LogImport, Run, SavedPolicy
 from course.live.topics import ticket
+from tests.support.agent_logs import DROWNED
 from tests.support.agents import Agent
 from tests.support.classes import hand_in
 from tests.support.code import EXERCISE
@@ -107,6 +110,7 @@ TABLE = {
     "GET /transcripts/{run}/sort/": OWN_AND_STAFF,
     "GET /transcripts/{log}/": OWN,
     "GET /transcripts/{log}/text/1/request/": OWN,
+    "GET /transcripts/{log}/policy.yaml": OWN,
     "GET /transcripts/{log}/mark/": OWN,
     "POST /transcripts/{log}/delete/": OWN,
     # A stream is opened by its ticket, which only a page that may show the subject hands out.
@@ -233,9 +237,7 @@ def things(room, provider, course_folder):
         "game": pat.post("/lab/play/venue/", {"arm": "lean", "seed": 1, "pages": 1}).url.split("/")[
             2
         ],
-        "log": pat.post("/lab/import/", {"text": '[{"role": "user", "content": "a"}]'}).url.split(
-            "/"
-        )[2],
+        "log": pat.post("/lab/import/", {"text": json.dumps(DROWNED)}).url.split("/")[2],
         "ticket": ticket(run.trial.topic),
         "code": room.cohort.join_code,
         "invitation": Member.objects.create(cohort=room.cohort, name="Unclaimed").invitation,
