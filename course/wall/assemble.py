@@ -8,7 +8,7 @@ model, and none can see what the step really needs.
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from course.wall import budget, python_policy, selection
+from course.wall import budget, caching, python_policy, repeats, selection
 from course.wall.blocks import CLOSING_KINDS, Block, Wall, current
 from course.wall.policy import Policy
 from course.wall.slots import (
@@ -62,10 +62,12 @@ def assemble(
         selection.choose_reading(outside_history, policy, task)
     selection.choose_tools(outside_history, policy, task)
     age(slots, policy)
+    repeats.mask(slots, policy)
     if policy.code:
         slots.sort(key=position)
         python_policy.apply(slots, policy.code, task, count)
     slots += list(closing(slots, policy))
+    caching.steady(slots, policy)
     budget.fit(slots, policy.limit, count)
 
     slots.sort(key=position)
@@ -119,7 +121,8 @@ def age(slots: list[Slot], policy: Policy) -> None:
         is_stale = policy.mask_after is not None and iterations_ago > policy.mask_after
         for slot in exchange:
             if is_stale and slot.block.kind == "result" and slot.admitted and not slot.pinned:
-                slot.show("masked", f"masked: {iterations_ago} iterations old")
+                if not policy.mask_only or matches(slot.block, policy.mask_only):
+                    slot.show("masked", f"masked: {iterations_ago} iterations old")
             elif slot.block.kind == "call" and not slot.admitted:
                 slot.admitted = True  # Undo `refuse`: the call stays if its result is pinned.
                 results = [other for other in exchange if other.block.parent == slot.block.key]

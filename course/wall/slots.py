@@ -27,7 +27,7 @@ class Slot:
     """How many iterations ago the block's decision was made. Zero if it is part of no decision."""
     tokens: int = 0
     rewritten: str | None = None
-    """The text that a Python policy put in place of the rendering's."""
+    """The text that a rule or a Python policy put in place of the rendering's."""
     keeps_order: bool = False
     """Whether a Python policy placed it, so that its kind no longer decides its place."""
 
