@@ -81,7 +81,7 @@ class Replayer:
 
         before = after = self.total
         for step, weight in self._sample:
-            earlier = step.previous and rebuilt(step.previous)
+            earlier = rebuilt(step.previous) if step.previous else None
             wall = rebuilt(step)
             was, now = self._as_sent(step), self._reading(wall, unchanged_start(earlier, wall))
             changes = zip(after, was, now, strict=True)

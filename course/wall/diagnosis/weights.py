@@ -57,11 +57,12 @@ def _stays(steps: list[Step]) -> Iterator[tuple[Placement, int, int, int]]:
         conversations[step.iteration.agent, step.iteration.purpose].append(step)
     for own in conversations.values():
         staying: list[tuple[Placement, int]] = []
-        for now, step in enumerate([*own, None]):
-            carried = step.carried if step else 0
-            for placement, since in staying[carried:]:
+        for now, step in enumerate(own):
+            for placement, since in staying[step.carried :]:
                 yield placement, own[since].number, own[now - 1].number, now - since
-            staying[carried:] = ((placement, now) for placement in (step.added if step else ()))
+            staying[step.carried :] = ((placement, now) for placement in step.added)
+        for placement, since in staying:
+            yield placement, own[since].number, own[-1].number, len(own) - since
 
 
 def _rewritten_instructions(steps: list[Step]) -> dict[str, str]:

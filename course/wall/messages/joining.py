@@ -67,7 +67,7 @@ def _message(source: Source, placements: list[Placement]) -> Json:
     values: dict[Path, list[Any]] = {path: [] for path in source.paths}
     for placement in placements:
         values |= _values(placement)
-    message = {}
+    message: Json = {}
     for key, value in source.value.items():
         if (key,) in values:
             message |= {key: values[key,][0]} if values[key,] else {}
