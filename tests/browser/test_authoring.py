@@ -48,7 +48,7 @@ def test_every_kind_of_exercise_is_done_by_keyboard_on_a_phone(new_page, sign_up
     page = new_page(360, 640)
     sign_up(page)
     page.goto("/lab/walls/editor/")
-    page.get_by_label("Name").fill("mine")
+    page.get_by_role("textbox", name="Name").fill("mine")
     page.get_by_role("button", name="Save").first.press("Enter")
     expect(page.get_by_text("Every lab now offers")).to_be_visible()
     exercises = (
