@@ -2,13 +2,15 @@
 
 The log is a coding agent's: 30 tools of which 3 are used, and results of about 2 KB, of which some
 are read again. Each figure is the best of three, and memory is the peak that tracemalloc sees in a
-fourth run. Pages are drawn in this process, through Django's test client.
+fourth run. Pages are drawn in this process, through Django's test client. It first reports
+the worst error of a saving that was estimated from a sample of the walls.
 
     python benchmarks/diagnosis.py [CALLS]
 """
 
 import gc
 import json
+import math
 import os
 import sys
 import tempfile
@@ -99,7 +101,26 @@ def cost_of(work: Callable[[], object]) -> tuple[float, float]:
     return min(times), peak / 1e6
 
 
+def sampling_error(calls: int) -> str:
+    """Compare each offered saving with a replay of every wall, as a share of the run's total."""
+    from course.agent.prices import price_named
+    from course.wall.diagnosis.report import Diagnosis
+    from course.wall.formats.reading import read_log
+    from course.wall.replay import Replayer
+
+    (transcript,), price = read_log(agent_log(calls), "log").transcripts, price_named("gpt-4o")
+    diagnosis, replayer = Diagnosis(transcript, price), Replayer(transcript, price, math.inf)
+    offered = {f.remedy for f in (*diagnosis.heavy, *diagnosis.faults) if f.remedy}
+    pairs = [(each.saving, replayer.saving(each.policy)) for each in offered]
+    tokens = max(abs(a.after - b.after) / b.before for a, b in pairs)
+    money = max(
+        abs(a.cached_cost_after - b.cached_cost_after) / b.cached_cost_before for a, b in pairs
+    )
+    return f"At {calls} calls, a saving is out by {tokens:.1%} of tokens, {money:.1%} of cost."
+
+
 def main(calls: int) -> None:
+    print(*map(sampling_error, (150, 300, 600)), sep="\n")
     small, large = (
         {name: cost_of(work) for name, work in work_on(size).items()}
         for size in (calls // 10, calls)

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from openai import OpenAI
 
 import leanwall
@@ -58,17 +59,28 @@ def test_the_own_loop_example_sends_a_policys_wall_with_the_real_client(
     assert (sent["tools"], names["reply"].choices[0].message.content) == (CHAT_TOOLS, "Done.")
 
 
+@pytest.mark.parametrize("content", [str, lambda text: [{"type": "text", "text": text}]])
+def test_the_example_for_actions_in_words_masks_an_observation_and_keeps_its_role(content):
+    texts = ("Fix it.", "ls", "Observation: a.py", "cat a.py", "Observation: pass")
+    roles = ("user", "assistant") * 3
+    messages = [{"role": r, "content": content(t)} for r, t in zip(roles, texts, strict=False)]
+    names = {"leanwall": leanwall, "messages": messages, "policy": Policy(mask_after=1)}
+    exec(examples("walls.md", "python")[3], names)
+    masked = {"role": "user", "content": content("[user-3 is masked]")}
+    assert names["request"]["messages"] == [*messages[:2], masked, *messages[3:]]
+
+
 def test_the_log_example_reads_a_log(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     log = [{"role": "user", "content": "one two"}, {"role": "assistant", "content": "three"}]
     Path("agent.json").write_text(json.dumps(log))
-    exec(examples("walls.md", "python")[3], names := {})
+    exec(examples("walls.md", "python")[4], names := {})
     assert capsys.readouterr().out == "agent 2 None\n"
     assert names["last_request"] == {"messages": log[:1], "tools": []}
 
 
 def test_no_python_example_of_the_public_module_goes_untested():
-    assert len(examples("walls.md", "python")) == 4
+    assert len(examples("walls.md", "python")) == 5
 
 
 def test_the_authoring_examples_lint_clean(tmp_path):

@@ -1,9 +1,14 @@
 """List prices."""
 
+import re
+
 from course.agent.model_table import entry_for
 from course.agent.models import PERSON, Model
 from course.wall.pricing import Price
 from course.wall.transcript import Transcript
+
+# Frameworks write the maker before a model's name, in ways that the table of prices does not.
+MAKER = re.compile(r"^(models/|(openai|anthropic|google(-gla|_genai)?)[:/])")
 
 
 def price_of(transcript: Transcript) -> Price | None:
@@ -18,7 +23,8 @@ def price_named(name: str) -> Price | None:
     """The list price for a name that came from a log or a person, and may be anything."""
     if name.lower().endswith(".gguf"):
         return Price(0, 0)
-    return list_price(Model(name)) if name else None
+    spellings = filter(None, (name, MAKER.sub("", name.lower())))
+    return next(filter(None, (list_price(Model(each)) for each in spellings)), None)
 
 
 def list_price(model: Model) -> Price | None:

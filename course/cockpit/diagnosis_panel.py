@@ -45,6 +45,10 @@ class DiagnosisPanel:
         return wording.saving_text(self.diagnosis, remedy) if remedy else None
 
     @property
+    def acts_in_words(self) -> bool:
+        return any(each.protocol == "text" for each in self.diagnosis.transcript.iterations)
+
+    @property
     def no_prescription(self) -> str:
         return wording.NO_PRESCRIPTION
 

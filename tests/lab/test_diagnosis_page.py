@@ -64,6 +64,12 @@ def test_an_unknown_price_stays_unknown_until_a_known_model_is_named(client, ope
     assert "At the list price of gpt-4o" in client.get(address, {"model": " gpt-4o "}).text
 
 
+@pytest.mark.parametrize("name", ["openai:gpt-4o", "GPT-4o", "models/gemini-2.5-pro"])
+def test_a_model_is_priced_as_frameworks_spell_it(client, open_log, name):
+    page = client.get(open_log(transcript_of(DROWNED | {"model": name})))
+    assert f"At the list price of {name}" in page.text
+
+
 def test_what_the_log_lacks_skips_and_compacts_is_drawn(client, open_log):
     log = transcript_of(call_by_call(DROWNED, usage=lambda number: {"prompt_tokens": 20_000}))
     first, second, *rest = log.iterations

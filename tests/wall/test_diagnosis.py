@@ -1,6 +1,7 @@
 """Each fault is planted in a log, and must be named, with a rule whose saving is real."""
 
 from dataclasses import replace
+from operator import sub
 from random import Random
 
 import pytest
@@ -142,17 +143,22 @@ def test_what_the_log_does_not_hold_is_said_only_if_it_is_more_than_a_tokenizers
 
 
 @pytest.mark.parametrize("change", [lambda number, request: request, with_clock])
-def test_the_prescription_saves_in_a_real_loop_what_it_promised(change):
+def test_each_offered_rule_saves_in_a_real_loop_what_it_promised(change):
     calls = call_by_call(DROWNED, change)
-    remedy = diagnosed(calls).prescription
+    diagnosis = diagnosed(calls)
+    requests = (call["request"] for call in calls)
+    histories = [leanwall.from_messages(each["messages"], each["tools"]) for each in requests]
 
-    def read(policy):
-        requests = (call["request"] for call in calls)
-        blocks = (leanwall.from_messages(each["messages"], each["tools"]) for each in requests)
-        return sum(leanwall.assemble(each, policy).tokens for each in blocks)
+    def tokens_and_cost(policy):
+        walls = [leanwall.assemble(blocks, policy) for blocks in histories]
+        return sum(wall.tokens for wall in walls), sum(map(PRICE.with_cache, walls, [None, *walls]))
 
-    assert remedy.saving.saved > remedy.saving.before / 3
-    assert read(Policy()) - read(remedy.policy) == pytest.approx(remedy.saving.saved, rel=0.01)
+    assert diagnosis.prescription.saving.saved > diagnosis.transcript.tokens_read / 3
+    offered = [each.remedy for each in (*diagnosis.heavy, *diagnosis.faults)]
+    before = tokens_and_cost(Policy())
+    for remedy in (diagnosis.prescription, *offered):
+        saved = tuple(map(sub, before, tokens_and_cost(remedy.policy)))
+        assert saved == pytest.approx((remedy.saving.saved, diagnosis.saved_by(remedy).cached))
 
 
 def test_a_rule_that_reads_less_and_costs_more_is_flagged_and_not_prescribed():

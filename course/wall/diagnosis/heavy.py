@@ -6,11 +6,12 @@ from course.wall.diagnosis.findings import Finding, title_of
 from course.wall.diagnosis.weights import Weight
 from course.wall.policy import Policy
 
+PINNED = "It is pinned. Fork a decision without it, then shorten it at its source."
 ADVICE = {
-    "instruction": "It is pinned, so shorten it at its source.",
-    "user": "It is pinned, so shorten it at its source.",
+    "instruction": PINNED,
+    "user": PINNED,
     "tool": "The agent uses this tool. Shorten its description.",
-    "result": "It is too recent to mask, so have the tool return less.",
+    "result": "Masking would not help, so have the tool return less.",
 }
 
 

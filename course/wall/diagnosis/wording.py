@@ -55,14 +55,17 @@ def saving_text(diagnosis: Diagnosis, remedy: Remedy) -> SavingText:
     spared = saving.uncached_before - saving.uncached_after
     if saving.saved >= max(spared / 10, 1):
         tokens = f"{_tokens(saving.saved, saving)} ({_percent(diagnosis.share(saving.saved))})"
+        amount = _money(money)
     else:
         tokens = f"{_tokens(spared, saving)} from missing the cache"
+        amount = _signed(money.cached) if money.cached else ""
     warnings = []
     if saving.costs_more_with_cache:
         warnings.append(f"breaks the cache, and {'costs' if money.cached else 'may cost'} more")
     if saving.missing:
         warnings.append(f"loses {counted(saving.missing, 'block')} marked as needed")
-    return SavingText(tokens, _money(money), f"It {', and it '.join(warnings)}." * bool(warnings))
+    warning = f"It {', and it '.join(warnings)}." if warnings else ""
+    return SavingText(tokens, f"about {amount}" if amount and saving.is_estimate else amount, warning)
 
 
 def _at_stake(diagnosis: Diagnosis, finding: Finding) -> str:
@@ -87,9 +90,12 @@ def _tokens(number: int, saving: Saving) -> str:
 def _money(cost: Cost) -> str:
     if cost.plain is None or not any(cost):
         return ""
+    plain = _signed(cost.plain)
     if cost.cached is None:
-        return f"{_signed(cost.plain)} with no cache"
-    return f"{_signed(cost.cached)} with a cache, {_signed(cost.plain)} without"
+        return f"{plain} with no cache"
+    if (cached := _signed(cost.cached)) == plain:
+        return f"{plain}, with a cache or without"
+    return f"{cached} with a cache, {plain} without"
 
 
 def _signed(amount: float) -> str:

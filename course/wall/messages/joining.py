@@ -88,7 +88,7 @@ def _values(placement: Placement) -> Iterator[tuple[Path, list[Any]]]:
         yield from ((path, [value]) for path, value in zip(block.paths, given, strict=True))
     elif len(block.paths[0]) == 1:
         yield block.paths[0], [_with_text(given[0], text)]
-    elif block.kind == "result":
+    elif _is_result_part(given):
         yield block.paths[0], [given[0] | {"content": _with_text(given[0].get("content"), text)}]
     else:
         yield block.paths[0], _with_text(given, text)
@@ -102,8 +102,12 @@ def _given(block: MessageBlock) -> list[Any]:
 def _text_given(block: MessageBlock) -> str:
     """The text as it was handed in. The caller may have changed the block's own since."""
     given = _given(block)
-    is_result_part = block.kind == "result" and len(block.paths[0]) == 2
-    return text_of(given[0].get("content") if is_result_part else given)
+    return text_of(given[0].get("content") if _is_result_part(given) else given)
+
+
+def _is_result_part(given: list[Any]) -> bool:
+    """The part's own type decides, since the caller may have changed the block's kind."""
+    return isinstance(given[0], dict) and given[0].get("type") == "tool_result"
 
 
 def _with_text(content: Any, text: str) -> Any:
