@@ -65,7 +65,8 @@ def saving_text(diagnosis: Diagnosis, remedy: Remedy) -> SavingText:
     if saving.missing:
         warnings.append(f"loses {counted(saving.missing, 'block')} marked as needed")
     warning = f"It {', and it '.join(warnings)}." if warnings else ""
-    return SavingText(tokens, f"about {amount}" if amount and saving.is_estimate else amount, warning)
+    about = "about " if amount and saving.is_estimate else ""
+    return SavingText(tokens, about + amount, warning)
 
 
 def _at_stake(diagnosis: Diagnosis, finding: Finding) -> str:
