@@ -5,6 +5,7 @@ import sys
 import zlib
 from gzip import GzipFile
 from io import BytesIO
+from itertools import filterfalse
 
 from course.lib.errors import BadInputError
 
@@ -17,7 +18,8 @@ else:  # Inspect compresses with Zstandard, which earlier versions of Python can
     from backports.zstd import zipfile
 
 ZIP, GZIP, ZSTANDARD = b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
-LOG_NAME = re.compile(r"(?!__MACOSX/).*\.(json|jsonl|ndjson|traj)", re.IGNORECASE)
+LOG_NAME = re.compile(r".*\.(json|jsonl|ndjson|traj)", re.IGNORECASE)
+NO_CONTENT = re.compile(r"__MACOSX/.*|.*/|(.*/)?\.DS_Store")
 DAMAGE = (
     zipfile.BadZipFile,
     zstd.ZstdError,
@@ -29,12 +31,17 @@ DAMAGE = (
 )
 
 
-def is_packed(data: bytes) -> bool:
-    return data.startswith((ZIP, GZIP, ZSTANDARD))
+def size_of(files: dict[str, bytes | None]) -> int:
+    return sum(len(file or b"") for file in files.values())
 
 
-def unpack(data: bytes, limit: int) -> dict[str, bytes]:
-    """Return each file by its name. It stops once they pass `limit` bytes, so an excess shows."""
+def unpack(data: bytes, limit: int) -> dict[str, bytes | None]:
+    """Return each file by its name, or None for one that is no log.
+
+    It stops once they pass `limit` bytes, so an excess shows.
+    """
+    if not data.startswith((ZIP, GZIP, ZSTANDARD)):
+        return {"": data}
     try:
         if data.startswith(GZIP):
             return {"": GzipFile(fileobj=BytesIO(data)).read(limit + 1)}
@@ -45,21 +52,22 @@ def unpack(data: bytes, limit: int) -> dict[str, bytes]:
         raise BadInputError(
             "This archive is damaged, unfinished or locked by a password. Save it again."
         ) from error
-    if not files:
+    if not size_of(files):
         raise BadInputError("This archive holds no .json or .jsonl file, so it is not a log.")
     return files
 
 
-def _members(data: bytes, limit: int) -> dict[str, bytes]:
-    files = {}
+def _members(data: bytes, limit: int) -> dict[str, bytes | None]:
     with zipfile.ZipFile(BytesIO(data)) as archive:
-        for name in sorted(filter(LOG_NAME.fullmatch, set(archive.namelist())), key=_by_number):
+        names = sorted(filterfalse(NO_CONTENT.fullmatch, set(archive.namelist())), key=_by_number)
+        files: dict[str, bytes | None] = dict.fromkeys(names)
+        for name in filter(LOG_NAME.fullmatch, names):
             # These two methods unpack a whole chunk at once, however large it turns out to be.
             if archive.getinfo(name).compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
                 raise NotImplementedError
             with archive.open(name) as member:
-                files[name] = member.read(limit + 1)
-            if (limit := limit - len(files[name])) < 0:
+                files[name] = file = member.read(limit + 1)
+            if (limit := limit - len(file)) < 0:
                 break
     return files
 

@@ -78,6 +78,9 @@ def _text(content: Any, skipped: list[Skipped], *, is_data: bool) -> str:
     kind = get_text(part, "type", "kind") or _only_key(part)
     if kind in MARKERS:
         return ""
+    if kind == "encrypted_content":
+        skipped.append(Skipped("content", ENCRYPTED))
+        return "[encrypted]"
     if (inner := _inner_content(part, kind)) is not None:
         return _text(inner, skipped, is_data=is_data)
     if _is_media(part, kind, is_data=is_data):

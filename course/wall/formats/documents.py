@@ -6,14 +6,16 @@ from typing import Any
 
 from course.lib.errors import BadInputError
 from course.lib.textfiles import MEGABYTE, decode
-from course.wall.formats.archives import is_packed, unpack
+from course.wall.formats.archives import size_of, unpack
+from course.wall.formats.messages.dialects import dialect_of
 from course.wall.transcript import Skipped
 
-MAX_BYTES = 20 * MEGABYTE
+MAX_BYTES = 200 * MEGABYTE
 MAX_CONTAINERS = 5_000_000
 """Parsed, an empty object takes thirty times its size in the file."""
 MAX_DEPTH = 100
 MAX_DAMAGED_LINES = 20
+NO_LOG = "a file in the archive that is not named as JSON"
 NEWLINE = "\n"
 TOO_LARGE = f"The log is over the limit of {MAX_BYTES // MEGABYTE} MB. Cut it down to one run."
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
@@ -21,39 +23,41 @@ SPACE = re.compile(r"\s*")
 
 
 def read_records(data: bytes) -> tuple[list[Any], list[Skipped]]:
-    """Return a log's records, and the lines that were damaged. One list is a list of records."""
-    files = unpack(data, MAX_BYTES) if is_packed(data) else {"": data}
-    if max(len(data), sum(map(len, files.values()))) > MAX_BYTES:
+    """Return a log's records, and the lines and files left out. One list is a list of records."""
+    files = unpack(data, MAX_BYTES)
+    if max(len(data), size_of(files)) > MAX_BYTES:
         raise BadInputError(TOO_LARGE)
-    if sum(file.count(bracket) for file in files.values() for bracket in b"[{") > MAX_CONTAINERS:
+    if sum(f.count(bracket) for f in files.values() if f for bracket in b"[{") > MAX_CONTAINERS:
         raise BadInputError("The log holds too many small values. Cut it down to one run.")
     documents: list[Any] = []
-    damaged: list[Skipped] = []
-    while files:
-        name = next(iter(files))
+    skipped = [Skipped(name, NO_LOG) for name, file in files.items() if file is None]
+    for name in list(files):  # Each file's bytes are freed once it is parsed.
         try:
-            documents += _documents(decode(files.pop(name)), damaged)
+            found = _documents(decode(file), skipped) if (file := files.pop(name)) else []
         except BadInputError as error:
             raise BadInputError(f"{name[:200]!a}: {error}" if name else error) from error
+        # In an archive, a file of one message a line must not run on into the next file.
+        is_conversation = name and len(found) > 1 and all(map(dialect_of, found))
+        documents += [found] if is_conversation else found
     if not documents:
         raise BadInputError("The log is empty.")
     is_one_list = len(documents) == 1 and isinstance(documents[0], list)
-    return documents[0] if is_one_list else documents, damaged
+    return documents[0] if is_one_list else documents, skipped
 
 
-def _documents(text: str, damaged: list[Skipped]) -> list[Any]:
+def _documents(text: str, skipped: list[Skipped]) -> list[Any]:
     """In JSON Lines a damaged line is passed over, as a running agent leaves half of its last."""
     _refuse_deep_nesting(text)
     decoder = json.JSONDecoder(strict=False)  # Pasting can turn \n into a real line break.
     documents: list[Any] = []
-    position, is_lines = 0, False
+    position, is_lines, damaged = 0, False, 0
     while (start := _skip_space(text, position)) < len(text):
         try:
             document, position = decoder.raw_decode(text, start)
         except ValueError as error:
-            if not is_lines or len(damaged) >= MAX_DAMAGED_LINES:
+            if not is_lines or (damaged := damaged + 1) > MAX_DAMAGED_LINES:
                 raise BadInputError(_explained(error, text, start)) from error
-            damaged.append(Skipped(f"line {text.count(NEWLINE, 0, start) + 1}", "not valid JSON"))
+            skipped.append(Skipped(f"line {text.count(NEWLINE, 0, start) + 1}", "not valid JSON"))
             position = text.find(NEWLINE, start) + 1 or len(text)
         else:
             is_lines = is_lines or (not documents and text.find(NEWLINE, start) >= position)

@@ -7,7 +7,14 @@ from course.wall.formats import content
 from course.wall.formats.messages import dialects
 from course.wall.formats.model_calls import ModelCall
 from course.wall.formats.ordering import oldest_first
-from course.wall.formats.parts import ONLY_THE_FIRST, UNKNOWN, Message, Part, skip, with_usage
+from course.wall.formats.parts import (
+    ONLY_THE_FIRST,
+    UNKNOWN,
+    Message,
+    Part,
+    skip,
+    with_usage,
+)
 from course.wall.formats.tools import read_tools
 from course.wall.formats.usage import reported
 from course.wall.formats.values import as_list, as_object, get, get_list, get_text, parsed
@@ -22,6 +29,8 @@ RESPONSE_WRAPPERS = ("body", "outputBodyJson")
 HISTORY_KEYS = (
     "history", "messages", "contents", "conversations", "conversation", "input", "data", "prompt",
 )  # fmt: skip
+OWN_HISTORY = ("automatic_function_calling_history", "automaticFunctionCallingHistory")
+"""Gemini's client runs tools by itself, and returns the whole history with the last response."""
 SYSTEM_PATHS = (
     "system", "instructions", "system_prompt", "systemInstruction", "system_instruction",
     "config.system_instruction", "config.systemInstruction",
@@ -31,6 +40,7 @@ ALTERNATIVES = ("choices", "candidates", "generations")
 USAGE_PATHS = ("usage", "usageMetadata", "usage_metadata")
 MODEL_PATHS = ("model", "modelId", "modelVersion", "model_version")
 REPLY_PATHS = ("output.message", "output", "messages", "message")
+KNOWN_KEYS = frozenset((*HISTORY_KEYS, *OWN_HISTORY, *RESPONSE_KEYS, *SYSTEM_PATHS, *TOOL_PATHS))
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,7 @@ class Exchange:
 
     @property
     def history(self) -> list[Any]:
-        entries: list[Any] = []
+        entries = get_list(self.response, *OWN_HISTORY)
         for key in HISTORY_KEYS:
             value = self.request.get(key)
             if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
@@ -110,7 +120,12 @@ class Exchange:
     def _unread(self) -> list[Part]:
         lists = [key for key in HISTORY_KEYS if get_list(self.request, key)]
         others = [key for key in lists if isinstance(self.request[key], list | str)]
-        unread = [skip(f'"{key}" field', UNKNOWN) for key in others[1:]]
+        strays = [
+            key
+            for key, value in self.request.items()
+            if key not in KNOWN_KEYS and any(map(dialects.dialect_of, as_list(value)[:1]))
+        ]
+        unread = [skip(f'"{key}" field', UNKNOWN) for key in others[1:] + strays]
         unread += [skip("further choice", ONLY_THE_FIRST)] * len(_alternatives(self.response)[1:])
         if self.response and not self.replies:
             unread.append(skip("response", "an error, a stream, or of no kind that Leanwall reads"))

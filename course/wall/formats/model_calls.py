@@ -60,10 +60,15 @@ def add_calls(log: Builder, calls: Sequence[ModelCall]) -> None:
             log.send(blocks_in(call.head) + parts_of(call.messages))
         else:
             log.send(call.parts)
-        reply = call.reply if call.is_answered else _quoted_reply(call, following) + call.reply
-        if not any(message.is_reply for message in reply):
-            log.add_unanswered_call()
-        log.add(*reply)
+        quoted = [] if call.is_answered else _quoted_reply(call, following)
+        add_reply(log, quoted + call.reply)
+
+
+def add_reply(log: Builder, reply: list[Message]) -> None:
+    """Add one model call on the wall as it stands, even if the log holds no answer to it."""
+    if not any(message.is_reply for message in reply):
+        log.add_unanswered_call()
+    log.add(*reply)
 
 
 def runs_among(calls: Iterable[ModelCall]) -> list[list[ModelCall]]:

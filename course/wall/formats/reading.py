@@ -60,10 +60,10 @@ class Log:
 
 
 def read_log(data: bytes, title: str) -> Log:
-    records, damaged = read_records(data)
+    records, skipped = read_records(data)
     for reader in READERS:
         if name := reader.recognise(records):
-            return Log(name, _titled(_with_blocks(reader.read(records), damaged), title))
+            return Log(name, _titled(_with_blocks(reader.read(records), skipped), title))
     raise BadInputError(UNRECOGNISED if records else "The log holds no messages.")
 
 

@@ -17,6 +17,15 @@ STRANGERS = (
     {"novelty": {"text": "Unheard of."}},
     "Unheard of.",
 )
+EXTRAS = {
+    "document": lambda text: {"source": {"type": "text", "data": text}},
+    "search_result": lambda text: {"content": [{"type": "text", "text": text}]},
+    "resource": lambda text: {"resource": {"text": text}},
+    "refusal": lambda text: {"refusal": text},
+    "thinking": lambda text: {"thinking": text},
+    "novelty": lambda text: {"caption": text},
+}
+"""The fields of a part of each kind, around its text."""
 JUNK = (None, True, -1, 1e400, "", "\ud83d", "user", "[", [], [[]], [None], {}, {"type": []})
 
 
@@ -75,3 +84,21 @@ def test_a_value_of_the_wrong_type_never_crashes_a_reader(write):
             assert "\n" not in str(refusal)
         else:
             assert json.dumps(stored, ensure_ascii=False, allow_nan=False).encode()
+
+
+@every_format
+def test_text_that_is_added_to_any_message_is_in_a_block_or_its_kind_is_named(write):
+    for seed in range(SEEDS):
+        random, records = Random(seed), json.loads(json.dumps(write(random_run(seed, steps=2))))
+        contents = [c[key] for c, key in places_in(records) if key in ("content", "parts")]
+        lists = [each for each in contents if isinstance(each, list)]
+        added = random.sample(sorted(EXTRAS), 3) if lists else []
+        for kind in added:
+            random.choice(lists).append({"type": kind, **EXTRAS[kind](f"Words of {kind}.")})
+        log = read(as_lines(records))
+        named = " ".join(each.what for each in log.skipped)
+        for kind in added:
+            # Inspect holds each message twice, and names a copy that no call was sent.
+            names = (kind, kind.replace("thinking", "reasoning"), "message of the final history")
+            is_named = any(name in named for name in names)
+            assert f"Words of {kind}." in all_text(log) or is_named, (seed, kind, named)

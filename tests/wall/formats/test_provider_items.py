@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 from openai.types.responses import ResponseItem, ResponseOutputItem
 
-from tests.support.logs import kinds_skipped, random_run, read, responses, wall_texts
+from tests.support.logs import gemini, kinds_skipped, random_run, read, responses, wall_texts
 
 ASK = {"role": "user", "content": "Go"}
 
@@ -75,3 +75,36 @@ def test_pydantic_ai_s_instructions_are_on_each_wall_once():
 
     (run,) = read([*turn("Old"), *turn("Old"), *turn("New")]).transcripts
     assert [wall[:2] for wall in wall_texts(run)] == [["Old", "Go"], ["Old", "Go"], ["New", "Go"]]
+
+
+def test_gemini_s_response_holds_the_turns_that_its_client_ran():
+    *history, last = gemini(random_run(1, steps=3))
+    response = {"candidates": [{"content": last}], "automatic_function_calling_history": history}
+    assert read(response) == read([*history, last])
+
+
+def test_steps_that_each_repeat_the_earlier_replies_are_one_conversation():
+    first, result, second = (
+        {"role": role, "content": text}
+        for role, text in (("assistant", "a"), ("tool", "r"), ("assistant", "b"))
+    )
+    log = read([{"response": {"messages": each}} for each in ([first], [first, result, second])])
+    assert list(map(wall_texts, log.transcripts)) == [[[], ["a", "r"]]]
+    assert "request" in kinds_skipped(log)
+
+
+def test_messages_under_an_unknown_key_are_named():
+    log = read({"messages": [ASK], "rejected": [{"role": "assistant", "content": "No."}]})
+    assert kinds_skipped(log) == {'"rejected" field': 1}
+
+
+def test_a_message_from_another_codex_agent_is_on_the_wall():
+    said = {"author": "/root/scout", "content": "Found it."}
+    sealed = {"type": "agent_message", "content": [{"type": "encrypted_content"}]}
+    records = [
+        {"type": "inter_agent_communication", "payload": said},
+        {"type": "response_item", "payload": sealed},
+    ]
+    log = read(records)
+    assert wall_texts(log.transcripts[0]) == [["Found it.", "[encrypted]"]]
+    assert "encrypted" in log.skipped[0].reason

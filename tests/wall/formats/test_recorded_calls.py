@@ -179,3 +179,37 @@ def test_a_packed_log_is_read_within_the_limit_on_its_unpacked_size(pack, monkey
 def test_another_kind_of_archive_is_refused():
     with pytest.raises(BadInputError, match="so it is not a log"):
         read(zipped(b"<xml/>", "xl/workbook.xml"))
+
+
+def test_an_archive_keeps_its_conversations_apart_and_names_its_other_files():
+    with zipfile.ZipFile(file := BytesIO(), "w") as archive:
+        archive.writestr("runs/1.jsonl", as_lines(chat("A", "a")))
+        archive.writestr("runs/2.jsonl", as_lines(chat("B", "b")))
+        archive.writestr("runs/notes.txt", "Words")
+        archive.writestr("__MACOSX/runs/._1.jsonl", b"\0")
+    log = read(file.getvalue())
+    assert list(map(wall_texts, log.transcripts)) == [[["A"]], [["B"]]]
+    assert kinds_skipped(log) == {"runs/notes.txt": 1}
+
+
+def test_inspect_s_pooled_walls_may_grow_be_trimmed_or_lose_the_reply():
+    pool = chat("A", "a", "B", "b", "C", "c", "D")
+
+    def called(reply, *ranges):
+        output = {"choices": [{"message": {"role": "assistant", "content": reply}}]}
+        return {"event": "model", "input_refs": ranges, "output": output}
+
+    def sample(*events):
+        pooled = {"events": events, "events_data": {"messages": pool}}
+        return {"id": 1, "epoch": 1, "messages": [], **pooled}
+
+    calls = [
+        called("a", [0, 1]),
+        called("b", [0, 3]),
+        called("discarded", [0, 1], [3, 5]),
+        called("d", [0, 1], [3, 5], [5, 7]),
+    ]
+    walls = ["".join(wall) for wall in wall_texts(read(sample(*calls)).transcripts[0])]
+    assert walls == ["A", "AaB", "AbC", "AbCcD"]
+    with pytest.raises(BadInputError, match="messages that the log does not hold"):
+        read(sample(called("a", [0, 9])))

@@ -48,4 +48,5 @@ def _read_part(part: Any) -> Part:
         return Part("user", as_text(value), title="Request to try again")
     if kind == "compaction":
         return replace(content.summary(value), compacts=True)
-    return skip(f"{kind or 'unnamed'} part", NOT_TEXT if kind in ("file", "speech") else UNKNOWN)
+    name = kind or get_text(part, "type") or "unnamed"
+    return skip(f"{name} part", NOT_TEXT if kind in ("file", "speech") else UNKNOWN)

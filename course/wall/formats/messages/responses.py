@@ -11,10 +11,10 @@ from course.wall.wire import Json
 
 NAME = "openai-responses"
 TOOL_LISTS = ("mcp_list_tools", "additional_tools")
-COMPACTIONS = ("compaction", "compaction_summary")
+COMPACTIONS = ("compaction", "compaction_summary", "context_compaction")
 OTHER_TYPES = (
     "reasoning", "program", "item_reference", "mcp_approval_request", "mcp_approval_response",
-    "current_time_reminder", *TOOL_LISTS, *COMPACTIONS,
+    "current_time_reminder", "agent_message", *TOOL_LISTS, *COMPACTIONS,
 )  # fmt: skip
 ARGUMENT_KEYS = ("arguments", "input", "action", "actions", "operation")
 OUTPUT_KEYS = ("output", "outputs", "results", "result", "tools", "error")
@@ -71,6 +71,9 @@ def _to_model(item: Json, kind: str) -> Part:
     if kind == "mcp_approval_response":
         answer = "Approved" if item.get("approve") else "Refused"
         return content.words("user", [answer, item.get("reason")], "Answer to a request")
+    if kind == "agent_message":
+        sender = get_text(item, "author") or "another agent"
+        return content.words("user", get(item, "content", "message"), f"Message from {sender}")
     if kind == "current_time_reminder":
         return content.words("instruction", item.get("current_time"))
     return skip(f"{kind} item", NOT_HELD)

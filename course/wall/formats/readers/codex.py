@@ -64,6 +64,10 @@ class _Rollout:
             self._begin(payload)
         elif kind == "response_item" or (payload is None and dialect_of(record)):
             self._add(payload or record)
+        elif kind == "inter_agent_communication":
+            sealed = [{"type": "encrypted_content"}] if get(payload, "encrypted_content") else []
+            said = {"author": get(payload, "author"), "content": [get(payload, "content"), *sealed]}
+            self._add({"type": "agent_message", **said})
         elif kind == "turn_context":
             self.log.model = get_text(payload, "model") or self.log.model
         elif kind == "compacted":

@@ -3,13 +3,23 @@
 from collections.abc import Iterator
 from typing import Any
 
+from course.lib.errors import BadInputError
 from course.wall.formats.builder import Builder
 from course.wall.formats.exchanges import Exchange
 from course.wall.formats.messages import dialects
 from course.wall.formats.model_calls import ModelCall
-from course.wall.formats.parts import COPY, NOT_HELD, Message, blocks_in
+from course.wall.formats.parts import COPY, NOT_HELD, Message, blocks_in, parts_of
 from course.wall.formats.records import numbered, skip_record
-from course.wall.formats.values import get, get_text
+from course.wall.formats.values import as_object, as_text, get, get_list, get_text
+
+PRINTED = (
+    "These messages were saved as Python prints them, which loses their roles. "
+    "Save them with langchain_core.load.dumps."
+)
+NESTED = (
+    'The "messages" here are inside another object, as in a stream of LangGraph\'s updates. '
+    'Save the object that holds them: for LangGraph, its last state, or stream_mode="values".'
+)
 
 
 def recognise(records: list[Any]) -> str:
@@ -17,6 +27,11 @@ def recognise(records: list[Any]) -> str:
         if name := Exchange.of(record).format:
             is_mini = get_text(record, "trajectory_format").startswith("mini-swe-agent")
             return "mini-swe-agent" if is_mini else name
+    for record in records[:1]:
+        if any(as_text(each).startswith("content=") for each in get_list(record, "messages")[:1]):
+            raise BadInputError(PRINTED)
+        if any(get(update, "messages") for update in as_object(record).values()):
+            raise BadInputError(NESTED)
     return ""
 
 
@@ -43,7 +58,7 @@ def _conversations(records: list[Any]) -> list[Any]:
 
 def _snapshot_among(first: tuple[Exchange, ModelCall], second: tuple[Exchange, ModelCall]) -> int:
     """Return -2 or -1 if that one is only the start of the other, and otherwise 0."""
-    a, b = (blocks_in(call.parts) for _, call in (first, second))
+    a, b = (blocks_in(call.parts) or blocks_in(parts_of(call.reply)) for _, call in (first, second))
     if len(a) == len(b):
         is_state = get(first[0].request, "next") is not None  # LangGraph saves idle steps too.
         return -1 if is_state and a == b else 0
@@ -54,6 +69,8 @@ def _conversation(exchange: Exchange, call: ModelCall) -> Builder:
     log = Builder(model=exchange.model)
     if call.continues:
         log.skip("turns before the first call", NOT_HELD)
+    elif call.is_answered and not call.messages:
+        log.skip("request", NOT_HELD)
     log.add(Message(call.opening), *call.history, *call.reply)
     ends_unanswered = not call.is_answered and not any(m.is_reply for m in call.messages[-1:])
     if "model" in exchange.request and ends_unanswered:  # It is a request, so its end was sent.
