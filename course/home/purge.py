@@ -21,7 +21,8 @@ def purge() -> None:
     SignInLink.objects.filter(expires_at__lt=now).delete()
     HeldEdit.objects.filter(sent_at__lt=now - DAY).delete()
     RosterPreview.objects.filter(made_at__lt=now - DAY).delete()
-    LogImport.objects.filter(created_at__lt=now - DAY, size=0).only("id").delete()
+    finished = LogImport.objects.filter(created_at__lt=now - DAY, size=0, conversations=None)
+    finished.only("id").delete()
     Topic.objects.filter(changed_at__lt=now - MONTH).delete()
     _purge_guests()
 

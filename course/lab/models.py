@@ -143,7 +143,10 @@ class Download(models.Model):
 
 
 class LogImport(models.Model):
-    """A large log that waits for a worker. Its bytes are deleted once they have been read."""
+    """A large log that waits for a worker, or one that held several conversations.
+
+    Its bytes are deleted once they have been read.
+    """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(User, models.CASCADE)
@@ -161,6 +164,15 @@ class LogImport(models.Model):
     @property
     def topic(self) -> str:
         return f"import.{self.id}"
+
+
+class LogConversation(models.Model):
+    """One of a log's several conversations, with the figures that their list shows."""
+
+    log = models.ForeignKey(LogImport, models.CASCADE, related_name="conversations")
+    stored = models.OneToOneField(StoredTranscript, models.CASCADE, related_name="in_log")
+    model_calls = models.PositiveIntegerField()
+    tokens_read = models.PositiveBigIntegerField()
 
 
 def bytes_of(user: User) -> int:

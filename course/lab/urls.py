@@ -1,13 +1,14 @@
 from django.urls import path
 
-from course.lab.views import forks, index, lessons, logs, play, trials, walls
+from course.lab.views import forks, imports, index, lessons, logs, play, trials, walls
 
 urlpatterns = [
     path("lab/", index.index, name="lab"),
     path("lab/model/", index.model_state, name="model-state"),
     path("lab/model/pull/", index.download_model, name="model-pull"),
-    path("lab/import/", logs.new, name="import"),
-    path("lab/import/<uuid:id>/", logs.progress, name="import-progress"),
+    path("lab/import/", imports.new, name="import"),
+    path("lab/import/<uuid:id>/", imports.show, name="import-progress"),
+    path("lab/import/<uuid:id>/delete/", imports.delete, name="import-delete-file"),
     path("lab/walls/<slug:scenario>/", walls.builder, name="builder"),
     path("lab/trial/<slug:scenario>/", trials.new, name="new-trial"),
     path("lab/play/<slug:scenario>/", play.new, name="play"),

@@ -6,7 +6,7 @@ from django.utils.http import urlencode
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from course.wall.formats.documents import MAX_BYTES, TOO_LARGE
+from course.lab.imports import MAX_UPLOAD, TOO_LARGE
 from course.web.error_pages import error_page
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -29,7 +29,7 @@ def content_security_policy(get_response: Handler) -> Handler:
 
 
 def size_limit(path: str) -> int:
-    return LARGEST_FORM + (MAX_BYTES if path == reverse("import") else 0)
+    return LARGEST_FORM + (MAX_UPLOAD if path == reverse("import") else 0)
 
 
 def limit_size(get_response: Handler) -> Handler:

@@ -173,6 +173,6 @@ def test_a_bad_paste_is_kept_and_a_huge_one_is_refused_unread(client):
     page = client.post("/lab/import/", {"text": '[{"role": oops}]'})
     assert "Line 1, column 11" in page.text
     assert "oops" in page.text
-    huge = client.post("/lab/import/", {}, CONTENT_LENGTH="30000000")
-    assert (huge.status_code, "20 MB" in huge.text) == (413, True)
+    huge = client.post("/lab/import/", {}, CONTENT_LENGTH="60000000")
+    assert (huge.status_code, "50 MB" in huge.text) == (413, True)
     assert not StoredTranscript.objects.exists()

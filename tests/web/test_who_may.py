@@ -76,6 +76,7 @@ TABLE = {
     "POST /lab/model/pull/": SIGNED_IN,
     "GET /lab/import/": SIGNED_IN,
     "GET /lab/import/{importing}/": OWN,
+    "POST /lab/import/{importing}/delete/": OWN,
     "GET /lab/walls/venue/": ANYONE,
     "GET /lab/trial/venue/": SIGNED_IN,
     "GET /lab/play/venue/": SIGNED_IN,

@@ -7,9 +7,8 @@ from django.utils.module_loading import import_string
 from django.views.decorators.http import require_POST
 
 from course.classroom.access import SignedInRequest, learner, signed_in
-from course.cockpit.models import StoredTranscript
-from course.lab import listing, model_download
-from course.lab.models import LogImport, SavedPolicy
+from course.lab import imports, listing, model_download
+from course.lab.models import SavedPolicy
 from course.metering import ledger
 from course.metering.allowed import allowance
 from course.scenarios import scenarios
@@ -19,7 +18,6 @@ from course.scenarios.tasks.examples import examples
 
 def index(request: HttpRequest) -> HttpResponse:
     user = learner(request)
-    imports = StoredTranscript.objects.filter(owner=user, private=True).defer("data")
     context = {
         "scenarios": scenarios().values(),
         "recordings": recordings().values(),
@@ -28,8 +26,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "tasks": import_string(settings.OWN_TASKS)(user) if user else [],
         "examples": examples(),
         "policies": SavedPolicy.objects.filter(owner=user),
-        "imports": imports.order_by("-created_at"),
-        "importing": LogImport.objects.filter(owner=user, opens_at="").defer("data"),
+        **imports.logs_of(user),
         "spent": user and ledger.spent(ledger.counted().filter(user=user)),
         "allowance": allowance,
     }
