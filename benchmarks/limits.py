@@ -42,10 +42,10 @@ class Inputs:
     def import_a_log(self) -> None:
         words = " ".join(f"word{n}" for n in range(410))
         turns = [
-            {"role": ("user", "assistant")[n % 2], "content": f"{n} {words}"} for n in range(5990)
+            {"role": ("user", "assistant")[n % 2], "content": f"{n} {words}"} for n in range(15_000)
         ]
         data = json.dumps(turns).encode()
-        assert 19e6 < len(data) < 20e6, len(data)
+        assert 48e6 < len(data) < 50e6, len(data)
         waiting = self.importer.post("/lab/import/", files={"file": data}).url
         while (page := self.importer.get(waiting, follow_redirects=False)).status_code == 200:
             assert "Try another log" not in page.text
@@ -53,7 +53,7 @@ class Inputs:
         self.log = page.headers["Location"]
 
     def open_the_log(self) -> None:
-        self.importer.get(self.log, params={"iteration": 2995}).raise_for_status()
+        self.importer.get(self.log, params={"iteration": 7500}).raise_for_status()
 
     def delete_the_log(self) -> None:
         self.importer.post(f"{self.log}delete/").raise_for_status()
