@@ -46,22 +46,29 @@ def read_records(data: bytes) -> tuple[list[Any], list[Skipped]]:
 
 
 def _documents(text: str, skipped: list[Skipped]) -> list[Any]:
-    """In JSON Lines a damaged line is passed over, as a running agent leaves half of its last."""
+    """Pass over lines of words, such as a code fence, and the damaged lines of JSON Lines."""
     _refuse_deep_nesting(text)
     decoder = json.JSONDecoder(strict=False)  # Pasting can turn \n into a real line break.
     documents: list[Any] = []
-    position, is_lines, damaged = 0, False, 0
+    errors: list[str] = []
+    position, is_lines = 0, False
     while (start := _skip_space(text, position)) < len(text):
         try:
             document, position = decoder.raw_decode(text, start)
         except ValueError as error:
-            if not is_lines or (damaged := damaged + 1) > MAX_DAMAGED_LINES:
-                raise BadInputError(_explained(error, text, start)) from error
+            errors.append(_explained(error, text, start))
+            is_words = text[start] not in "[]{}," and text[start - 1 : start] in ("", NEWLINE)
+            if len(errors) > MAX_DAMAGED_LINES:
+                raise BadInputError(errors[0]) from error
+            if not (is_lines or is_words):
+                raise BadInputError(errors[-1]) from error
             skipped.append(Skipped(f"line {text.count(NEWLINE, 0, start) + 1}", "not valid JSON"))
             position = text.find(NEWLINE, start) + 1 or len(text)
         else:
             is_lines = is_lines or (not documents and text.find(NEWLINE, start) >= position)
             documents.append(document)
+    if errors and not documents:
+        raise BadInputError(errors[0])
     return documents
 
 

@@ -29,6 +29,7 @@ RESULT_PATHS = (
 )  # fmt: skip
 MODEL_PATHS = ("gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "ai.model.id")
 DETAILS_EVENT = "gen_ai.client.inference.operation.details"
+CUT_SHORT = "their JSON is cut short, so it is read as words. Raise the limit on attributes' length"
 
 
 def role_of(span: Span) -> str:
@@ -48,7 +49,14 @@ def model_call(span: Span) -> ModelCall:
     unrecorded = [Message([skip("reply", NOT_HELD)], is_reply=True)]
     tools = [parsed(get(t, "tool.json_schema") or t) for t in _listed(get(found, *TOOL_PATHS))]
     head = [content.words("instruction", parsed(get(found, "gen_ai.system_instructions")))]
-    return ModelCall(head + read_tools(tools), messages, with_usage(reply or unrecorded, usage))
+    lists = (parsed(get(found, *paths)) for paths in (INPUT_PATHS, OUTPUT_PATHS))
+    cut = [skip("roles of a span's messages", CUT_SHORT) for each in lists if _is_cut(each)]
+    reply = [*with_usage(reply or unrecorded, usage), Message(cut)]
+    return ModelCall(head + read_tools(tools), messages, reply)
+
+
+def _is_cut(value: Any) -> bool:
+    return isinstance(value, str) and value.startswith('[{"')
 
 
 def tool_result(span: Span) -> Part:

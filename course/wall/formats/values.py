@@ -42,16 +42,19 @@ def get_list(value: Any, *paths: str) -> list[Any]:
 
 
 def get_count(value: Any, *paths: str) -> int | None:
-    """Return the first whole number at one of the paths that could be a count."""
-    numbers = (get(value, path) for path in paths)
-    return next((int(n) for n in numbers if type(n) in (int, float) and 0 <= n < 1e12), None)
+    """Return the first whole number at one of the paths that could be a count, even in quotes."""
+    for found in (get(value, path) for path in paths):
+        is_digits = isinstance(found, str) and found.isdecimal() and len(found) <= 12
+        if is_digits or (type(found) in (int, float) and 0 <= found < 1e12):
+            return int(found)
+    return None
 
 
 def parsed(value: Any) -> Any:
     """Return the object or list that a string spells in JSON, or else the value itself."""
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
         try:
-            return json.loads(value)
+            return json.loads(value, strict=False)
         except (ValueError, RecursionError):
             return value
     return value

@@ -197,3 +197,16 @@ class TestRealLogs:
         kinds = [block.kind for block in transcript.blocks]
         assert kinds == ["user", "assistant", "user", "call", "result"]
         assert [bool(it.reply.reasoning) for it in transcript.iterations] == [True, True]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_pasted_log_may_have_a_fence_and_counts_in_quotes(indent):
+    reply = {"role": "assistant ", "content": "Yes.", "usage": {"prompt_tokens": "90"}}
+    log = read(f"```json\n{json.dumps([ASK, reply], indent=indent)}\n```".encode())
+    assert (log.transcripts[0].tokens_reported, len(log.skipped)) == (90, 2)
+
+
+def test_a_last_line_that_ends_inside_a_letter_garbles_no_other():
+    line = json.dumps({"role": "user", "content": "Café"}, ensure_ascii=False).encode()
+    log = read(line + b"\n" + line + b"\n" + line[:-3])
+    assert [block.text for block in log.transcripts[0].blocks] == ["Café", "Café"]

@@ -213,3 +213,8 @@ def test_inspect_s_pooled_walls_may_grow_be_trimmed_or_lose_the_reply():
     assert walls == ["A", "AaB", "AbC", "AbCcD"]
     with pytest.raises(BadInputError, match="messages that the log does not hold"):
         read(sample(called("a", [0, 9])))
+
+
+def test_a_span_whose_messages_were_cut_short_says_so():
+    log = read([span(1, "chat", gen_ai__input__messages='[{"role": "user", "parts": [{"ty')])
+    assert "roles of a span's messages" in kinds_skipped(log)

@@ -43,7 +43,7 @@ def recognises(entry: Json) -> bool:
 
 
 def read(entry: Json, read_part: PartReader = lambda _: None) -> list[Message]:
-    role = get_text(entry, "role").lower()
+    role = get_text(entry, "role").strip().lower()
     if role == "exit":  # mini-swe-agent ends a run with this.
         return [Message([skip("exit message", NOT_SENT)])]
     if role not in KIND_OF_ROLE:
