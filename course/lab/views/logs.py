@@ -1,28 +1,21 @@
-"""A learner's own agent log: importing it, marking it, and trying policies on it."""
+"""A learner's own agent log: marking it, and trying policies on it."""
 
 from dataclasses import replace
-from pathlib import PurePath
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
 
 from course.classroom.access import SignedInRequest, signed_in
 from course.cockpit import recent
 from course.cockpit.instruments import Instruments
 from course.cockpit.models import StoredTranscript, content_of
-from course.jobs.queue import live_workers
-from course.lab import imports
-from course.lab.models import LogImport, SavedPolicy
-from course.lib.errors import BadInputError
+from course.lab.models import SavedPolicy
 from course.lib.sandbox import CodeError
 from course.site.code_views import runs_code
-from course.site.form_fields import FileOrTextForm, cleaned
 from course.wall.budget import BudgetError
 from course.wall.diagnosis.report import Diagnosis
-from course.wall.formats.documents import MAX_BYTES
 from course.wall.policy import Policy
 from course.wall.pricing import EXAMPLE_PRICE
 from course.wall.replay import Saving
@@ -33,29 +26,6 @@ EXAMPLES = (
     Policy(name="Mask results after 5 iterations", mask_after=5),
     Policy(name="Keep only the last 3 iterations", keep_last=3),
 )
-
-
-@signed_in
-def new(request: SignedInRequest) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, "lab/import.html")
-    form = FileOrTextForm(request.POST, request.FILES)
-    upload, pasted = cleaned(form)["file"], cleaned(form)["text"]
-    title = PurePath(upload.name or "").stem[:100] if upload else "A pasted log"
-    try:
-        return redirect(imports.start_import(request.user, form.content(MAX_BYTES), title))
-    except BadInputError as error:
-        return render(request, "lab/import.html", {"error": error, "text": pasted}, status=422)
-
-
-@signed_in
-def progress(request: SignedInRequest, id: UUID) -> HttpResponse:
-    log = get_object_or_404(LogImport.objects.defer("data"), id=id, owner=request.user)
-    if not log.opens_at:
-        return render(request, "lab/import_progress.html", {"log": log, "workers": live_workers()})
-    if "HX-Request" in request.headers:
-        return HttpResponseClientRedirect(log.opens_at)
-    return redirect(log.opens_at)
 
 
 @runs_code
