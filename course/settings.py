@@ -170,10 +170,10 @@ ROUTINES = {
 CHORES = ["course.cognition.routines.maintain_this_machine"]
 QUOTA_MB = config.whole_number("QUOTA_MB", 60, least=1)
 QUOTA_COUNTERS = [
-    "course.exercises.models.bytes_of",
-    "course.experiments.models.bytes_of",
-    "course.lab.models.bytes_of",
-    "course.why.models.bytes_of",
+    "course.exercises.models.sizes",
+    "course.experiments.models.sizes",
+    "course.lab.models.sizes",
+    "course.why.models.sizes",
 ]
 # The lab lists and runs a person's own tasks, which are kept by an app that it cannot import.
 OWN_TASKS = "course.experiments.tasks.own_tasks"

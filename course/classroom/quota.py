@@ -1,15 +1,24 @@
 """How much one person may store, so that nobody can fill the disk for everyone."""
 
+from functools import cache
+from typing import Any
+
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from course.classroom.models import User
+from course.classroom.reader import READER
 from course.lib.errors import BadInputError
 from course.lib.textfiles import MEGABYTE
+from course.site.batch import Sums
+
+Sizes = list[QuerySet[Any, Any]]
+"""What each of QUOTA_COUNTERS returns: a person's rows, each with its bytes as `amount`."""
 
 
 def used_by(user: User) -> int:
-    return sum(import_string(counter)(user) for counter in settings.QUOTA_COUNTERS)
+    return int(sum(_totals().fetch(reader=user.id)))
 
 
 def check(user: User, more: int) -> None:
@@ -20,3 +29,9 @@ def check(user: User, more: int) -> None:
             f"{settings.QUOTA_MB} MB. Delete a log or a run of your agent, or ask the site's owner "
             "for more."
         )
+
+
+@cache
+def _totals() -> Sums:
+    counters = map(import_string, settings.QUOTA_COUNTERS)
+    return Sums(*(rows for sizes in counters for rows in sizes(READER)))

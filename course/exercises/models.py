@@ -5,8 +5,10 @@ from django.db import models
 from django.urls import reverse
 
 from course.classroom.models import Cohort, User
+from course.classroom.quota import Sizes
 from course.endpoint.models import AgentRun
 from course.lab.models import Run, Trial
+from course.site.batch import Parameter
 from course.site.json_field import ExactJSONField
 
 
@@ -153,8 +155,6 @@ class HeldEdit(models.Model):
     sent_at = models.DateTimeField(auto_now=True)
 
 
-def bytes_of(user: User) -> int:
+def sizes(owner: Parameter) -> Sizes:
     """What a person's submissions take of their quota."""
-    return int(
-        Submission.objects.filter(owner=user).aggregate(all=models.Sum("size", default=0))["all"]
-    )
+    return [Submission.objects.filter(owner=owner).values(amount=models.F("size"))]

@@ -6,9 +6,11 @@ from django.db.models.functions import Length
 from django.urls import reverse
 
 from course.classroom.models import User
+from course.classroom.quota import Sizes
 from course.exercises.models import Draft
 from course.experiments.answers import TaskAnswers
 from course.lab.models import Trial, own_task_name
+from course.site.batch import Parameter
 from course.site.json_field import ExactJSONField
 
 
@@ -43,8 +45,7 @@ class SavedTask(models.Model):
         return own.order_by("-created_at")
 
 
-def bytes_of(user: User) -> int:
+def sizes(owner: Parameter) -> Sizes:
     """What a person's tasks take of their quota."""
     size = Length("draft__answers") + Length("draft__rivals") + Length("worksheet")
-    own = SavedTask.objects.filter(draft__owner=user)
-    return int(own.aggregate(all=models.Sum(size, default=0))["all"])
+    return [SavedTask.objects.filter(draft__owner=owner).values(amount=size)]

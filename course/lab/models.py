@@ -1,4 +1,3 @@
-import json
 import re
 import uuid
 from dataclasses import fields
@@ -6,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Length
 from django.dispatch import receiver
 from django.urls import reverse
 
@@ -13,9 +13,11 @@ from course.agent.state import Setup, State
 from course.agent.tally import Row
 from course.classroom.enrolment import joined
 from course.classroom.models import Cohort, User
+from course.classroom.quota import Sizes
 from course.cockpit.models import StoredTranscript
 from course.scenarios import stored_scenario
 from course.scenarios.recordings import recording_named
+from course.site.batch import Parameter
 from course.site.json_field import ExactJSONField
 from course.wall.policy import Policy
 
@@ -175,13 +177,13 @@ class LogConversation(models.Model):
     tokens_read = models.PositiveBigIntegerField()
 
 
-def bytes_of(user: User) -> int:
+def sizes(owner: Parameter) -> Sizes:
     """What a person's runs, logs and policies take of their quota."""
-    total = models.Sum("size", default=0)
-    tables = (StoredTranscript.objects, LogImport.objects)
-    policies = SavedPolicy.objects.filter(owner=user).values_list("rules", flat=True)
-    stored = sum(rows.filter(owner=user).aggregate(all=total)["all"] for rows in tables)
-    return stored + sum(len(json.dumps(rules)) for rules in policies)
+    return [
+        StoredTranscript.objects.filter(owner=owner).values(amount=models.F("size")),
+        LogImport.objects.filter(owner=owner).values(amount=models.F("size")),
+        SavedPolicy.objects.filter(owner=owner).values(amount=Length("rules")),
+    ]
 
 
 @receiver(joined)

@@ -1,10 +1,12 @@
 """What has been spent or reserved in the present budget period, held against the caps."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from typing import Any, cast
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import DateTimeField, F, Field, QuerySet, Sum
 from django.utils import timezone
 
 from course.agent import client
@@ -13,17 +15,17 @@ from course.agent.models import Model
 from course.classroom.models import Cohort, User
 from course.metering.allowed import allowance
 from course.metering.models import Allowance, Charge
+from course.site.batch import Parameter, Sums
 
 LEASE = timedelta(seconds=60)
 """A reservation that has not been renewed for this long belongs to a worker that died."""
 POLL_SECONDS = 0.3
+EVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def counted(caps: Allowance | None = None) -> QuerySet[Charge]:
     """The charges that count against the caps."""
-    began = (caps or allowance()).period_began_at
-    charges = Charge.objects.filter(cleared_at=None)
-    return charges.filter(made_at__gte=began) if began else charges
+    return _counted_since((caps or allowance()).period_began_at or EVER)
 
 
 def spent(charges: QuerySet[Charge]) -> float:
@@ -51,7 +53,7 @@ def settle(charge: Charge, dollars: float | None) -> None:
 
 def clear(charge_id: int) -> bool:
     """Take a charge out of the caps. False if there is none, or its call is still in flight."""
-    ended = Charge.objects.filter(id=charge_id).exclude(_in_flight())
+    ended = Charge.objects.filter(id=charge_id).exclude(held_until__gt=timezone.now())
     return bool(ended.update(cleared_at=timezone.now()))
 
 
@@ -66,32 +68,41 @@ def _try_to_reserve(payer: User | Cohort, model: Model, dollars: float) -> Charg
     charge.by_staff = user is not None and user.teaches
     caps, _ = Allowance.objects.select_for_update().get_or_create(id=1)
     must_wait = False
-    for whose, cap, charges in _caps_on(charge, caps):
-        booked = spent(charges.exclude(_in_flight()))
+    now, began = timezone.now(), caps.period_began_at or EVER
+    for whose, cap, sums, who in _caps_on(charge, caps):
+        booked, in_flight = sums.fetch(who=who, began=began, now=now)
         if booked + dollars > cap:
             raise ModelError(
                 f"This call could cost up to ${dollars:,.2f}, and would pass {whose} spending cap "
                 f"of ${cap:,.2f}, of which ${booked:,.2f} is spent. The site's owner can raise it.",
                 "quota",
             )
-        must_wait = must_wait or spent(charges) + dollars > cap
+        must_wait = must_wait or booked + in_flight + dollars > cap
     if must_wait:
         return None
-    charge.held_until = timezone.now() + LEASE
+    charge.held_until = now + LEASE
     charge.save()
     return charge
 
 
-def _caps_on(charge: Charge, caps: Allowance) -> Iterator[tuple[str, float, QuerySet[Charge]]]:
-    charges = counted(caps)
-    if charge.user and not charge.by_staff:
-        yield "your", caps.per_student, charges.filter(user=charge.user)
-    if charge.cohort:
-        yield "the class's", caps.per_class, charges.filter(cohort=charge.cohort)
+def _caps_on(charge: Charge, caps: Allowance) -> Iterator[tuple[str, float, Sums, int]]:
+    if charge.user_id and not charge.by_staff:
+        yield "your", caps.per_student, _sums_by("user"), charge.user_id
+    if charge.cohort_id:
+        yield "the class's", caps.per_class, _sums_by("cohort"), charge.cohort_id
     else:  # Staff share one cap of a class's size, and people in no class share another.
         whose = "the staff's" if charge.by_staff else "the visitors'"
-        yield whose, caps.per_class, charges.filter(cohort=None, by_staff=charge.by_staff)
+        yield whose, caps.per_class, _sums_by("by_staff", cohort=None), charge.by_staff
 
 
-def _in_flight() -> Q:
-    return Q(held_until__gt=timezone.now())
+@cache
+def _sums_by(field: str, **others: None) -> Sums:
+    """The dollars that are booked, and those in flight, where `field` is the parameter `who`."""
+    who = Parameter("who", cast("Field[Any, Any]", Charge._meta.get_field(field)))
+    since, now = Parameter("began", DateTimeField()), Parameter("now", DateTimeField())
+    charges = _counted_since(since).filter(**{field: who}, **others).values(amount=F("dollars"))
+    return Sums(charges.exclude(held_until__gt=now), charges.filter(held_until__gt=now))
+
+
+def _counted_since(began: datetime | Parameter) -> QuerySet[Charge]:
+    return Charge.objects.filter(cleared_at=None, made_at__gte=began)

@@ -5,7 +5,7 @@ it. A batch is built at most once, and takes the values that differ by request a
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -46,15 +46,7 @@ class Batch:
         self._querysets = querysets
 
     def fetch(self, **values: object) -> Rows:
-        sql, constants, parameters = self._statement
-        database = connections[DEFAULT_DB_ALIAS]
-        bound = {
-            name: field.get_db_prep_value(values[name], database)
-            for name, field in parameters.items()
-        }
-        with database.cursor() as cursor:
-            cursor.execute(sql, constants | bound)
-            return Rows(self._parts[row[0]].instance(row) for row in cursor.fetchall())
+        return Rows(self._parts[row[0]].instance(row) for row in self._statement.rows(values))
 
     @cached_property
     def _parts(self) -> list["_Part"]:
@@ -64,17 +56,8 @@ class Batch:
         return parts
 
     @cached_property
-    def _statement(self) -> tuple[str, dict[str, Any], dict[str, "Field[Any, Any]"]]:
-        """The SQL, its constants by name, and the field of each `Parameter` by name."""
-        names, constants, parameters = [], {}, {}
-        for number, value in enumerate(v for part in self._parts for v in part.parameters):
-            if isinstance(value, Parameter):
-                parameters[name := value.name] = value.output_field
-            else:
-                constants[name := f"constant_{number}"] = value
-            names.append(f"%({name})s")
-        # With named placeholders, a value is prepared once, and SQLite's SQL needs no scanning.
-        return self._union().replace("%%", "%%%%") % tuple(names), constants, parameters
+    def _statement(self) -> "_Statement":
+        return _Statement(self._union(), (v for part in self._parts for v in part.parameters))
 
     def _union(self) -> str:
         """A result row holds a part's number, that part's columns, and NULL in all the others.
@@ -88,6 +71,49 @@ class Batch:
             columns[part.start - 1 : part.end - 1] = ["part.*"]
             selects.append(f"SELECT {number}, {', '.join(columns)} FROM ({part.sql}) part")
         return " UNION ALL ".join(selects)
+
+
+class Sums:
+    """The total of each queryset, which selects one column with `values(amount=...)`."""
+
+    def __init__(self, *querysets: QuerySet[Any, Any]) -> None:
+        self._querysets = querysets
+
+    def fetch(self, **values: object) -> Sequence[float]:
+        return self._statement.rows(values)[0]
+
+    @cached_property
+    def _statement(self) -> "_Statement":
+        parts = [rows.query.sql_with_params() for rows in self._querysets]
+        sums = (f"(SELECT COALESCE(SUM(amount), 0) FROM ({sql}) part)" for sql, _ in parts)
+        return _Statement(f"SELECT {', '.join(sums)}", (v for _, values in parts for v in values))
+
+
+class _Statement:
+    """SQL with a `%s` for each of `values`, some of which are a `Parameter`."""
+
+    def __init__(self, sql: str, values: Iterable[Any]) -> None:
+        self._constants: dict[str, Any] = {}
+        self._fields: dict[str, Field[Any, Any]] = {}
+        names = []
+        for number, value in enumerate(values):
+            if isinstance(value, Parameter):
+                self._fields[name := value.name] = value.output_field
+            else:
+                self._constants[name := f"constant_{number}"] = value
+            names.append(f"%({name})s")
+        # With named placeholders, a value is prepared once, and SQLite's SQL needs no scanning.
+        self._sql = sql.replace("%%", "%%%%") % tuple(names)
+
+    def rows(self, values: Mapping[str, object]) -> Sequence[Sequence[Any]]:
+        database = connections[DEFAULT_DB_ALIAS]
+        bound = {
+            name: field.get_db_prep_value(values[name], database)
+            for name, field in self._fields.items()
+        }
+        with database.cursor() as cursor:
+            cursor.execute(self._sql, self._constants | bound)
+            return list(cursor.fetchall())
 
 
 class _Part:

@@ -8,7 +8,9 @@ from pydantic import TypeAdapter
 from course.agent.decisions import Decision
 from course.agent.models import Model
 from course.classroom.models import Cohort, User
+from course.classroom.quota import Sizes
 from course.cockpit.models import StoredTranscript
+from course.site.batch import Parameter
 from course.site.json_field import ExactJSONField
 from course.wall.transcript import Transcript
 from course.wall.wire import Json
@@ -92,8 +94,6 @@ class Probe(models.Model):
         }
 
 
-def bytes_of(user: User) -> int:
+def sizes(owner: Parameter) -> Sizes:
     """What a person's forks of logs and searches take of their quota."""
-    own = Probe.objects.filter(owner=user)
-    total: int = own.aggregate(all=models.Sum("size", default=0))["all"]
-    return total
+    return [Probe.objects.filter(owner=owner).values(amount=models.F("size"))]
