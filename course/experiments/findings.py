@@ -118,7 +118,7 @@ def next_steps(
 ) -> list[str]:
     passed, judged = sum(cell.passed for cell in cells), sum(cell.judged for cell in cells)
     if min(finding.seeds for finding in findings) < FEWEST_PAIRS:
-        return [f"Run it again, so that at least {FEWEST_PAIRS} seeds finish in every cell."]
+        return [f"Run it on more seeds, so that at least {FEWEST_PAIRS} finish in every cell."]
     has_effect = any(finding.is_clear for finding in findings)
     is_easy = not has_effect and passed >= NEARLY_ALL * judged
     is_hard = not has_effect and not any(map(beats_chance, cells))

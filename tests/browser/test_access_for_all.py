@@ -30,6 +30,7 @@ PAGES = (
     "/lab/walls/editor/",
     "/lab/trial/venue/",
     "/lab/import/",
+    "/agent/",
     "/settings/models/",
     "/submissions/",
     "/classes/",
