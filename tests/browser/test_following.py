@@ -34,7 +34,7 @@ def test_the_cockpit_follows_an_agent_and_stays_put_once_the_reader_steps_back(
         expect(stepper).to_contain_text(f"Iteration {number} of {number}")
     expect(decision).to_contain_text("Room 5")
 
-    page.get_by_role("link", name="Earlier").click()
+    page.get_by_role("link", name="← Earlier").click()
     expect(stepper).to_contain_text("Iteration 2 of 3")
     page.get_by_text("What came back").click()
     page.get_by_text("See the policy").click()
@@ -44,7 +44,7 @@ def test_the_cockpit_follows_an_agent_and_stays_put_once_the_reader_steps_back(
     expect(decision.get_by_text("42 seats")).to_be_visible()
     expect(page.get_by_role("link", name="Download policy.yaml")).to_be_visible()
 
-    page.get_by_role("link", name="Earlier").click()
+    page.get_by_role("link", name="← Earlier").click()
     expect(stepper).to_contain_text("Iteration 1 of 4")
     page.get_by_role("link", name="Follow the latest").click()
     expect(stepper).to_contain_text("Iteration 4 of 4")

@@ -77,6 +77,13 @@ def test_a_block_that_no_rule_may_touch_is_still_priced():
     assert diagnosis.cost_of(diagnosis.heavy[0]) == pytest.approx((5 * 0.02, 0.02 + 4 * 0.002))
 
 
+@pytest.mark.parametrize(("size", "rule"), [(20, None), (500, Policy(keep_last=2))])
+def test_old_decisions_are_dropped_only_for_a_long_reply(size, rule):
+    log = conversation([("write", "ok", {"text": words("rain", size)}), *[("grep", "x")] * 4])
+    remedy = diagnosed(log).heavy[0].remedy
+    assert (remedy and remedy.policy) == rule
+
+
 def test_a_result_that_a_later_one_outdates_is_named():
     steps = [("look", words(word, 200), {"at": "sky"}) for word in ("rain", "sun")]
     found = fault(diagnosed(conversation([*steps, ("grep", "x")])), "superseded")

@@ -6,12 +6,14 @@ from course.wall.diagnosis.findings import Finding, title_of
 from course.wall.diagnosis.weights import Weight
 from course.wall.policy import Policy
 
+SHORTEST_LONG_REPLY = 200
+"""Whole decisions are not forgotten for the sake of a reply with fewer tokens."""
 PINNED = "It is pinned. Fork a decision without it, then shorten it at its source."
 ADVICE = {
     "instruction": PINNED,
     "user": PINNED,
     "tool": "The agent uses this tool. Shorten its description.",
-    "result": "Masking would not help, so have the tool return less.",
+    "result": "It stayed too briefly to mask, so have the tool return less.",
 }
 
 
@@ -27,7 +29,7 @@ def finding_for(
         weight.first,
         block.key,
         _rules(weight, unused_tools, patience),
-        ADVICE.get(block.kind, "No rule shortens it."),
+        ADVICE.get(block.kind, "No rule shortens just this."),
         cached=weight.cached,
     )
 
@@ -45,7 +47,7 @@ def _rules(weight: Weight, unused_tools: set[str], patience: int) -> tuple[Polic
             masking = Policy(mask_after=patience, mask_only=(block.tool,) if block.tool else ())
             return (Policy(results="brief"), masking) if block.brief else (masking,)
         case "call" | "assistant" if weight.calls > 2 * patience:
-            return (Policy(keep_last=2 * patience),)
+            return (Policy(keep_last=2 * patience),) if weight.size >= SHORTEST_LONG_REPLY else ()
         case "tool" if block.tool in unused_tools:
             return (Policy(hide_tools=(block.tool,)),)
         case "document":
