@@ -179,7 +179,9 @@ def _causes(section: Section) -> list[dict[str, Any]]:
 def _text(result: Report, model: str, resumed: int, stopped: str) -> Iterator[str]:
     yield f"Decision: {_brief(result.decision)}"
     for section in result.sections:
-        yield from ("", section.heading, section.repeats)
+        yield from ("", section.heading)
+        if section.baseline.asked:
+            yield section.repeats
         if section.conclusion:
             yield section.conclusion
         if section.reproduced is False:

@@ -18,10 +18,10 @@ def estimate(question: Question, limit: int, price: Price | None) -> str:
     each = ceil(log2(len(question.lines) + 1)) + CALLS_TO_CONFIRM
     calls = min(limit, STEADY_REPEATS + each * (2 if question.before else 1))
     tokens, file = question.iteration.wall.tokens, question.model.file
-    size = (
-        f"About {counted(calls, 'call')} if there is one cause and the model is steady, and at "
-        f"most {limit}. Each reads up to {tokens:,} tokens."
-    )
+    count = f"About {calls} calls for one cause and a steady model, and at most {limit}"
+    if calls == limit:
+        count = f"At most {counted(limit, 'call')}, which may be too few to finish"
+    size = f"{count}. Each reads up to {tokens:,} tokens."
     if file and (measured := speed.speed_of(file)):
         # The prompt cache holds the start of most walls, and the whole of a repeated one.
         usual = calls * measured.seconds_for(tokens // 4, WRITTEN_PER_ITERATION)
@@ -29,7 +29,7 @@ def estimate(question: Question, limit: int, price: Price | None) -> str:
         minutes = f"about {ceil(usual / 60)} min, or {ceil(worst / 60)} at worst"
         return f"{size} It is free, and takes {minutes}."
     if file:
-        return f"{size} It is free, and may take hours: this machine’s speed is not yet known."
+        return f"{size} It is free. This machine is not yet timed, and a call may take minutes."
     if price is None:
         return f"{size} The price of this model is unknown."
     one = price.of(tokens, WRITTEN_PER_ITERATION)
