@@ -6,8 +6,10 @@ is the opposite one with that probability. Leaving out one line at a time is sho
 """
 
 import json
-import sys
+from argparse import ArgumentParser
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from statistics import fmean, median
 
@@ -75,8 +77,8 @@ def case(seed: int, causes: int, noise: float) -> tuple[Question, Ask, set[str]]
     return question, scripted(random, plants, noise), set(plants)
 
 
-def search(question: Question, ask: Ask, plants: set[str]) -> Outcome:
-    inquiry = Inquiry(question, Answers(ask, DEFAULT_LIMIT))
+def search(question: Question, ask: Ask, plants: set[str], limit: int) -> Outcome:
+    inquiry = Inquiry(question, Answers(ask, limit))
     inquiry.run()
     report = inquiry.report
     (section,) = report.sections
@@ -92,18 +94,22 @@ def leave_one_out(question: Question, ask: Ask, plants: set[str]) -> Outcome:
     return Outcome(named == plants, bool(named - plants), len(lines), is_at_limit=False)
 
 
-def main(seeds: range) -> None:
-    print(f"Seeds {seeds[0]} to {seeds[-1]}, at most {DEFAULT_LIMIT} calls")
+def main(seeds: range, limit: int) -> None:
+    print(f"Seeds {seeds[0]} to {seeds[-1]}, at most {limit} calls")
     print(
         "method         noise  case           hits     false  at limit  calls: median, mean, most"
     )
-    for method, tried in ((search, seeds), (leave_one_out, seeds[:20])):
+    methods: list[tuple[str, Callable[..., Outcome], range]] = [
+        ("search", partial(search, limit=limit), seeds),
+        ("leave one out", leave_one_out, seeds[:20]),
+    ]
+    for title, method, tried in methods:
         for noise in (0, 0.15):
             for name, causes in CASES.items():
                 outcomes = [method(*case(seed, causes, noise)) for seed in tried]
                 calls = [outcome.calls for outcome in outcomes]
                 print(
-                    f"{method.__name__:<15}{noise:<7.0%}{name:<15}"
+                    f"{title:<15}{noise:<7.0%}{name:<15}"
                     f"{f'{sum(o.is_hit for o in outcomes)}/{len(tried)}':<9}"
                     f"{sum(o.blames_falsely for o in outcomes):<7}"
                     f"{sum(o.is_at_limit for o in outcomes):<10}"
@@ -113,5 +119,8 @@ def main(seeds: range) -> None:
 
 
 if __name__ == "__main__":
-    first, count = map(int, sys.argv[1:]) if sys.argv[1:] else (1000, 200)
-    main(range(first, first + count))
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=5000, help="the first of 200")
+    parser.add_argument("--calls", type=int, default=DEFAULT_LIMIT)
+    options = parser.parse_args()
+    main(range(options.seed, options.seed + 200), options.calls)

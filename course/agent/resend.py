@@ -55,7 +55,9 @@ def addressed_to(
     elif tools and choice:
         parameters["tool_choice"] = choice
     protocol = "chat-constrained" if model.file else model.protocol
-    return replace(again, wall=wall, protocol=protocol, parameters=parameters)
+    cues = {p.block.id for p in iteration.wall.placements if _is_local_cue(p.block, iteration)}
+    needs = iteration.needs and tuple(need for need in iteration.needs if need.block not in cues)
+    return replace(again, wall=wall, needs=needs, protocol=protocol, parameters=parameters)
 
 
 def was_made_by(model: Model, transcript: Transcript) -> bool:
@@ -63,10 +65,15 @@ def was_made_by(model: Model, transcript: Transcript) -> bool:
     return f"{transcript.origin.model} ".startswith(f"{model.title} ")
 
 
-def caveats(iteration: Iteration) -> list[str]:
+def caveats(iteration: Iteration, tokens_not_logged: int = 0) -> list[str]:
     """How the wall that is sent is known to differ from the one that was really read."""
     placements = iteration.wall.placements
     notes = []
+    if tokens_not_logged:
+        notes.append(
+            f"The log lacks about {tokens_not_logged:,} of the tokens that its model read, often "
+            "a system prompt and tools. They cannot be sent, so the decision may differ."
+        )
     if inferred := [p.block.tool for p in placements if p.reason == INFERRED]:
         notes.append(
             "The transcript holds no tool definitions, so bare ones were inferred from its calls: "
@@ -114,7 +121,7 @@ def _native(iteration: Iteration, *, keeps_signatures: bool) -> Iterator[Placeme
     call_ids: set[str] = set()
     for placement in iteration.wall.placements:
         block, text = placement.block, placement.text
-        if block.kind == "cue" and iteration.protocol == "constrained":
+        if _is_local_cue(block, iteration):
             continue
         if block.provider_fields and not keeps_signatures:
             block = replace(block, provider_fields="")
@@ -126,6 +133,10 @@ def _native(iteration: Iteration, *, keeps_signatures: bool) -> Iterator[Placeme
                 block = replace(block, call_id="")
             call_ids.add(block.call_id)
         yield with_text(replace(placement, block=block), text)
+
+
+def _is_local_cue(block: Block, iteration: Iteration) -> bool:
+    return block.kind == "cue" and iteration.protocol == "constrained"
 
 
 def _call_text(text: str, iteration: Iteration) -> str:

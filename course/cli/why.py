@@ -143,7 +143,8 @@ def _announce(number: int, question: Question, limit: int) -> None:
     print_stderr(
         f"Sending the wall of iteration {number} to {model.title}, at {destination_of(model)}."
     )
-    for line in (*caveats(question.iteration), estimate(question, limit, list_price(model))):
+    notes = caveats(question.iteration, question.tokens_not_logged)
+    for line in (*notes, estimate(question, limit, list_price(model))):
         print_stderr(line)
 
 

@@ -17,6 +17,7 @@ from course.lib.wording import dollars
 from course.metering.allowed import allowance, price_of
 from course.site.form_fields import TextField
 from course.wall.blocks import Placement
+from course.wall.diagnosis.coverage import not_logged
 from course.wall.transcript import Iteration
 from course.why import probes
 from course.why.edits import Edits
@@ -63,7 +64,10 @@ class ProbeForm(forms.Form):
 
     @property
     def caveats(self) -> list[str]:
-        return resend.caveats(self.addressed(self.models[0], self.iteration)) if self.models else []
+        if not self.models:
+            return []
+        lacking = not_logged(self.source.transcript, self.iteration)
+        return resend.caveats(self.addressed(self.models[0], self.iteration), lacking)
 
     def addressed(self, model: Model, iteration: Iteration) -> Iteration:
         return resend.addressed_to(model, iteration, self.source.transcript, self.cap)

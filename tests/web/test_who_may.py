@@ -114,6 +114,16 @@ TABLE = {
     "GET /transcripts/{log}/policy.yaml": OWN,
     "GET /transcripts/{log}/mark/": OWN,
     "POST /transcripts/{log}/delete/": OWN,
+    "GET /transcripts/{log}/why/1/": OWN,
+    "GET /transcripts/{log}/fork/1/once/": OWN,
+    "GET /transcripts/{run}/why/1/": OWN_AND_STAFF,
+    "GET /transcripts/{withheld_run}/why/1/": OWN,
+    "GET /transcripts/{wall}/why/1/": STAFF,
+    "GET {probe}": OWN,
+    "GET {probe}edit/": OWN,
+    "POST {probe}stop/": OWN,
+    "POST {probe}resume/": OWN,
+    "POST {probe}delete/": OWN,
     # A stream is opened by its ticket, which only a page that may show the subject hands out.
     "GET /live/?ticket={ticket}": ANYONE,
     "GET /live/?ticket=trial.{trial}": set(),
@@ -218,6 +228,7 @@ def things(room, provider, course_folder):
     withheld, handed_in = (run_experiment(pat, provider, task, seeds=1) for _ in range(2))
     hand_in(pat, "sheet", task="Mine", evidence=handed_in.id)
     Agent(pat.user, provider).ask("Hello")
+    log = pat.post("/lab/import/", {"text": json.dumps(DROWNED)}).url.split("/")[2]
     return {
         "key": Key.objects.get().id,
         "agent_run": AgentRun.objects.get().id,
@@ -238,7 +249,8 @@ def things(room, provider, course_folder):
         "game": pat.post("/lab/play/venue/", {"arm": "lean", "seed": 1, "pages": 1}).url.split("/")[
             2
         ],
-        "log": pat.post("/lab/import/", {"text": json.dumps(DROWNED)}).url.split("/")[2],
+        "log": log,
+        "probe": pat.post(f"/transcripts/{log}/fork/1/once/", {"model": "openai/scripted"}).url,
         "ticket": ticket(run.trial.topic),
         "code": room.cohort.join_code,
         "invitation": Member.objects.create(cohort=room.cohort, name="Unclaimed").invitation,

@@ -13,7 +13,7 @@ FAILED_RUN = recordings.folder() / "venue-crowded-1002.json"
 
 
 @pytest.fixture
-def why(leanwall, tmp_path):  # noqa: F811
+def why(leanwall, provider, tmp_path):  # noqa: F811
     def run(log, *options):
         file = tmp_path / "log.json"
         file.write_text(json.dumps(log))
@@ -38,6 +38,13 @@ def test_a_decision_that_does_not_reproduce_stops_the_search(why, provider):
     provider.behaviour = lambda body: call("delete", path="elsewhere")
     status, found, _ = why(log_with(PLANT))
     assert (status, found["reproduced"], found["causes"], found["calls"]) == (0, False, [], 5)
+
+
+def test_it_warns_of_the_part_of_the_wall_that_a_log_lacks(why):
+    *messages, last = log_with()
+    response = {"choices": [{"message": last}], "usage": {"prompt_tokens": 9000}}
+    _, _, errors = why({"request": {"messages": messages}, "response": response}, "--calls", 1)
+    assert "The log lacks about 8,8" in errors
 
 
 def test_a_reply_in_words_needs_a_phrase_that_it_holds(why, provider):

@@ -1,10 +1,11 @@
-""" "Why?" and the fork of a log, through their pages and the worker's job."""
+"""The search for a cause and the fork of a log, through their pages and the worker's job."""
 
 import json
 
 import pytest
 
 from course.classroom import quota
+from course.classroom.models import Cohort, Member
 from course.cockpit.models import StoredTranscript
 from course.jobs.models import Job
 from course.lab.models import KeptReply
@@ -50,6 +51,7 @@ def test_a_search_marks_its_cause_and_a_double_click_starts_only_one(client, log
     assert f'<mark class="cause">{ESCAPED}</mark>' in page
     assert '<rect class="cause"' in page
     assert f"{len(provider.received)} calls in" in page
+    assert f"it turns on “{ESCAPED}”" in client.get(f"{log}?iteration=4").text
 
 
 def test_a_search_takes_turns_and_goes_on_past_its_limit_without_repeating_a_call(
@@ -163,6 +165,15 @@ def test_a_probe_is_private_counts_toward_the_quota_and_goes_with_its_log(
         assert client.post(probe + action).status_code == 404
     client.force_login(student)
     client.post(f"{log}delete/")
+    assert not Probe.objects.exists()
+
+
+def test_a_probe_is_in_its_owners_download_and_is_erased_with_their_class(room, provider):
+    room.student.post("/transcripts/venue-crowded-1002/why/4/", SEARCH | {"phrase": "Forum"})
+    (probe,) = room.student.get("/my-work.json").json()["probes"]
+    assert (probe["phrase"], room.other.get("/my-work.json").json()["probes"]) == ("Forum", [])
+    Member.objects.create(cohort=Cohort.objects.get(slug="b"), user=room.student.user)
+    room.instructor.post(f"/classes/a/people/{room.student.place.id}/erase/")
     assert not Probe.objects.exists()
 
 

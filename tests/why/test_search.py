@@ -131,6 +131,17 @@ def test_a_call_stays_json_whichever_lines_are_removed(text, times, random):
     assert json.loads(without(wall, removed).text).keys() == {"a", "b"}
 
 
+def test_a_one_line_task_can_be_blamed_for_all_but_its_first_sentence():
+    log = log_with()
+    log[1]["content"] = f"Fix the build. {SECOND} Thanks."
+
+    def ask(request):
+        (task,) = (each["content"] for each in request.messages if each["role"] == "user")
+        return DELETE if task.startswith("Fix the build.") and SECOND in task else Reply("No.")
+
+    assert report_on(question_about(log), ask).summary == f"it turns on “{SECOND}”"
+
+
 def test_a_long_line_is_split_into_its_items():
     result = Block("r", "result", json.dumps([{"note": f"item {n}"} for n in range(30)]))
     lines = lines_of(Wall((Placement(result, "plain", 0),)))
@@ -146,7 +157,9 @@ def test_decisions_match_on_tools_and_arguments_alone():
 
 def test_a_local_models_run_goes_to_a_hosted_model_with_native_tools_and_no_cue():
     transcript = recordings()["venue-crowded-1002"].state.transcript
-    request = Question.about(transcript, 4, HOSTED).iteration.request
+    sent = Question.about(transcript, 4, HOSTED).iteration
+    request = sent.request
+    assert {need.block for need in sent.needs} <= {p.block.id for p in sent.wall.placements}
     assert [tool["function"]["name"] for tool in request.tools][-1] == "book_venue"
     arguments = request.messages[2]["tool_calls"][0]["function"]["arguments"]
     assert json.loads(arguments) == {"city": "Molde", "capacity": 45}

@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from course.agent.resend import NO_RESULT, REMOVED, SIGNATURE, with_text
 from course.wall.blocks import Placement, Wall
@@ -34,16 +34,20 @@ class Line:
 def lines_of(wall: Wall) -> list[Line]:
     """All that may be removed, in order.
 
-    Cues and the names and schemas of tools stay, as does a task of one line. Without those any
-    decision would change, and that would explain nothing.
+    Cues and the names and schemas of tools stay, as does the first sentence of a one-line task.
+    Without those any decision would change, and that would explain nothing.
     """
     lines = [
         Line(placement, place, *extent)
         for place, placement in enumerate(wall.placements)
         for extent in _extents(placement)
     ]
-    task = [line for line in lines if line.placement.block.kind == "user"]
-    return [line for line in lines if line not in task] if len(task) == 1 else lines
+    from_user = [n for n, line in enumerate(lines) if line.placement.block.kind == "user"]
+    if len(from_user) == 1:
+        task = lines[number := from_user[0]]
+        _, *rest = _pieces(task.placement.text, task.start, task.end, longest=0)
+        lines[number : number + 1] = (replace(task, start=start, end=end) for start, end in rest)
+    return lines
 
 
 def without(wall: Wall, lines: Iterable[Line]) -> Wall:
@@ -100,8 +104,8 @@ def _strings(text: str, *, only_descriptions: bool) -> Iterator[Extent]:
             yield string.span("text")
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[Extent]:
-    if end - start > LONGEST_LINE:
+def _pieces(text: str, start: int, end: int, longest: int = LONGEST_LINE) -> Iterator[Extent]:
+    if end - start > longest:
         for found in BREAK.finditer(text, start, end):
             if text[found.end() : min(found.end() + 3, end)].strip():
                 yield start, found.end()

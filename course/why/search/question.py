@@ -11,6 +11,7 @@ from course.agent.forks import rewind
 from course.agent.models import Model
 from course.agent.state import State
 from course.lib.errors import BadInputError
+from course.wall.diagnosis.coverage import not_logged
 from course.wall.meter import locate
 from course.wall.transcript import Iteration, Reply, Transcript
 from course.why.search.answers import Ask
@@ -27,6 +28,8 @@ class Question:
     """If given, a reply is the same decision when it holds this."""
     before: State | None = None
     """For a failed run, its state just before the decision."""
+    tokens_not_logged: int = 0
+    """How much of the original wall a log does not hold."""
 
     @classmethod
     def about(
@@ -45,7 +48,8 @@ class Question:
         if decision.is_empty:
             raise BadInputError(f"No decision was made at iteration {number}.")
         again = resend.addressed_to(model, iteration, transcript, cap)
-        return cls(again, decision, model, phrase.strip(), before_failure(run, number))
+        before, lacking = before_failure(run, number), not_logged(transcript, iteration)
+        return cls(again, decision, model, phrase.strip(), before, lacking)
 
     def check(self) -> None:
         """Refuse a question that no search could answer."""

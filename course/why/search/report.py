@@ -73,8 +73,8 @@ class Section:
         if self.subject == "cause":
             return (
                 "Nothing is to blame. The model decides the same without each stretch of the "
-                "wall, and without all of it but the tools’ names and schemas, any cue, and a task "
-                "of one line."
+                "wall, and without all of it but the tools’ names and schemas, any cue, and the "
+                "first sentence of a one-line task."
             )
         return "None was found: the run still fails with every extraneous line removed."
 
