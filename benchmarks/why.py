@@ -36,7 +36,7 @@ class Outcome:
 
 
 def planted_log(random: Random, plants: tuple[str, ...]) -> list[Json]:
-    """An instruction, a task and eight results, with about 170 lines in all."""
+    """An instruction, a task and eight results, with about 160 lines in all."""
     texts = [
         [f"Entry {block}.{n}: value {random.randrange(9999)}" for n in range(random.randint(4, 32))]
         for block in range(9)
