@@ -12,7 +12,7 @@ from course.lab.models import LogConversation, LogImport
 from course.lib.errors import BadInputError
 from course.lib.textfiles import MEGABYTE
 from course.live.topics import publish
-from course.wall.formats.archives import size_of, unpack
+from course.wall.formats.archives import packed, size_of, unpack
 from course.wall.formats.reading import read_log
 
 READ_AT_ONCE = 500_000
@@ -38,7 +38,7 @@ def start_import(owner: User, data: bytes, title: str) -> str:
     log = LogImport(owner=owner, title=title, data=b"", size=0)
     if len(data) <= READ_AT_ONCE and size_of(unpack(data, READ_AT_ONCE)) <= READ_AT_ONCE:
         return _store(log, _read(log, data))
-    log.data, log.size = data, len(data)
+    log.data, log.size = packed(data), len(data)  # The database copies a row as it writes it.
     with transaction.atomic():
         log.save(force_insert=True)
         queue.enqueue("import-log", str(log.id), lane="remote", owner=str(owner.id))

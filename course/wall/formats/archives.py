@@ -18,6 +18,7 @@ else:  # Inspect compresses with Zstandard, which earlier versions of Python can
     from backports.zstd import zipfile
 
 ZIP, GZIP, ZSTANDARD = b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
+PACKED = (ZIP, GZIP, ZSTANDARD)
 LOG_NAME = re.compile(r".*\.(json|jsonl|ndjson|traj)", re.IGNORECASE)
 NO_CONTENT = re.compile(r"__MACOSX/.*|.*/|(.*/)?\.DS_Store")
 DAMAGE = (
@@ -31,6 +32,11 @@ DAMAGE = (
 )
 
 
+def packed(data: bytes) -> bytes:
+    """Compress a log, unless it is packed already."""
+    return data if data.startswith(PACKED) else zstd.compress(data, level=1)
+
+
 def size_of(files: dict[str, bytes | None]) -> int:
     return sum(len(file or b"") for file in files.values())
 
@@ -40,7 +46,7 @@ def unpack(data: bytes, limit: int) -> dict[str, bytes | None]:
 
     It stops once they pass `limit` bytes, so an excess shows.
     """
-    if not data.startswith((ZIP, GZIP, ZSTANDARD)):
+    if not data.startswith(PACKED):
         return {"": data}
     try:
         if data.startswith(GZIP):
