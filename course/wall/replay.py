@@ -24,6 +24,7 @@ MAX_WORK = 20_000
 WORK_OF_A_WALL = 100
 """What a wall costs beside its blocks. A Python policy starts a sandbox for each."""
 FEWEST_SAMPLED = 4
+LATEST_REQUESTS, MAX_REQUEST_CHARS = 9, 20_000
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ class Replayer:
         return assemble(
             blocks,
             policy,
-            task=" ".join(block.text for block in blocks if block.kind == "user"),
+            task=_task_in(blocks),
             agent=step.iteration.agent,
             count=lambda text: counts.get(text) or count_tokens(text),
         )
@@ -152,6 +153,12 @@ class Replayer:
 def replay(transcript: Transcript, policy: Policy, price: Price = EXAMPLE_PRICE) -> Saving:
     """Rebuild a transcript's walls under `policy`, and compare the totals."""
     return Replayer(transcript, price).saving(policy)
+
+
+def _task_in(blocks: list[Block]) -> str:
+    """The user's first and latest messages. In a long chat, all of them would be megabytes."""
+    said = [block.text for block in blocks if block.kind == "user"]
+    return " ".join(text[:MAX_REQUEST_CHARS] for text in said[:1] + said[1:][-LATEST_REQUESTS:])
 
 
 def _strata(steps: list[Step]) -> list[list[Step]]:

@@ -97,8 +97,7 @@ def _choose_documents(slots: list[Slot], policy: Policy, task: str) -> None:
 
 def _score(slots: list[Slot], task: str) -> None:
     """Set each slot's relevance by BM25 against the task, scaled so that the best is 1."""
-    query = _words(task)
-    if len(slots) < 2 or not query:
+    if len(slots) < 2 or not (query := _words(task)):
         return
     from rank_bm25 import BM25Plus  # It imports NumPy, which most pages never need.
 

@@ -169,7 +169,9 @@ class Transcript:
     @property
     def is_advised(self) -> bool:
         """Whether any wall told the agent how to do its task."""
-        return any(is_advice(block) for it in self.iterations for block in it.wall.closing)
+        # A log has no advice, and may have too many walls to search on every page.
+        iterations = () if self.origin.kind == "imported" else self.iterations
+        return any(is_advice(block) for it in iterations for block in it.wall.closing)
 
     @property
     def replayed_iterations(self) -> int:
