@@ -138,4 +138,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(LEANWALL_DATA=folder, LEANWALL_DATABASE_URL="")
         open_database()
-        main(int(sys.argv[1]) if len(sys.argv) > 1 else 10_000)
+        main(int(sys.argv[1]) if len(sys.argv) > 1 else 5_000)

@@ -9,6 +9,7 @@ from django.db import models
 from course.lib.textfiles import replace_surrogates_in
 
 LONE_SURROGATE = re.compile(r"\\ud(?:[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\ud)[c-f])")
+LONG_TEXT = 5_000_000
 
 if TYPE_CHECKING:  # TextField is generic only in its type stubs.
     _Text = models.TextField[Any, Any]
@@ -23,7 +24,7 @@ class ExactJSONField(_Text):
         if value is None:
             return None
         # Half of an emoji, stored by an earlier release, would break every page that shows it.
-        data = json.loads(value)
+        data = _parse(value)
         return replace_surrogates_in(data) if LONE_SURROGATE.search(value) else data
 
     def to_python(self, value: Any) -> Any:
@@ -34,3 +35,8 @@ class ExactJSONField(_Text):
 
     def value_to_string(self, obj: models.Model) -> str:
         return json.dumps(self.value_from_object(obj))
+
+
+def _parse(text: str) -> Any:
+    """Other threads can run during a hook, and would otherwise wait for all of a long text."""
+    return json.loads(text, object_hook=(lambda each: each) if len(text) > LONG_TEXT else None)

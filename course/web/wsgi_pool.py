@@ -5,6 +5,7 @@ crosses three more times, and the thread waits for the loop at each.
 """
 
 import asyncio
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from io import BytesIO
@@ -16,6 +17,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from course.live.streams import Message, Receive, Send
 
 BODY = {"type": "http.response.body"}
+LARGE_BYTES = 1_000_000
 
 
 class WSGIPool:
@@ -49,7 +51,10 @@ class WSGIPool:
                 (name.lower().encode(), value.strip().encode("latin-1")) for name, value in headers
             ]
 
-        response = self._handler(environ, start_response)
+        response: Any = self._handler(environ, start_response)
         if not response.streaming:
             response.close()  # This tidies the database connection, which belongs to this thread.
+            if environ["wsgi.input"].tell() + len(response.content) > LARGE_BYTES:
+                # A page leaves its texts in cycles, and the collector counts objects, not bytes.
+                gc.collect(1)
         return start, response
