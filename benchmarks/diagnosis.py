@@ -19,6 +19,7 @@ import tracemalloc
 from collections.abc import Callable
 from random import Random
 
+from course.config import OBJECTS_BETWEEN_COLLECTIONS
 from course.site.startup import open_database
 
 WORDS = ("def", "return", "wall", "budget", "self", "tokens", "assert", "import", "block", "(x)")
@@ -138,4 +139,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(LEANWALL_DATA=folder, LEANWALL_DATABASE_URL="")
         open_database()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # As the `leanwall` command does.
         main(int(sys.argv[1]) if len(sys.argv) > 1 else 5_000)
