@@ -5,7 +5,7 @@ import { showError } from "../errors.js";
 import { post } from "../post.js";
 import { lastStep, root } from "./deck.js";
 import { listen } from "./input.js";
-import { ahead, isProjected, setAhead, view } from "./position.js";
+import { ahead, isProjected, pressAhead, setAhead, view } from "./position.js";
 import { accept, state } from "./state.js";
 
 const TIMEOUT_MS = 15_000;
@@ -55,7 +55,7 @@ async function sendPosition(command, press = presses) {
 function steer(command, change) {
   if (state.ended) return;
   const [{ step, dark }, press] = [view(), (presses += 1)];
-  setAhead({ ...ahead, step, dark, ...change });
+  pressAhead({ ...ahead, step, dark, ...change });
   enqueue(() => sendPosition(command, press));
 }
 

@@ -13,6 +13,9 @@ export let ahead = null;
 // Whether the room sees this position, because the projector is in this browser.
 export let isProjected = isProjector;
 
+// When the press that `ahead` follows from was made. Two windows' messages can cross, and the later press wins.
+let pressedAt = 0;
+
 export function view() {
   if (!ahead || state.ended) return state;
   return { ...state, step: ahead.step, dark: ahead.dark, overlay: ahead.isUncovered ? "" : state.overlay };
@@ -20,8 +23,13 @@ export function view() {
 
 export function setAhead(position) {
   ahead = position;
-  channel.postMessage({ ahead, state });
+  channel.postMessage({ ahead, state, pressedAt });
   root.dispatchEvent(new Event("position"));
+}
+
+export function pressAhead(position) {
+  pressedAt = Math.max(Date.now(), pressedAt + 1);
+  setAhead(position);
 }
 
 channel.addEventListener("message", ({ data }) => {
@@ -30,7 +38,7 @@ channel.addEventListener("message", ({ data }) => {
     return;
   }
   if (isProjector) channel.postMessage({ hasProjector: true });
-  ahead = data.ahead;
+  if (data.pressedAt >= pressedAt) ({ ahead, pressedAt } = data);
   accept(data.state);
   root.dispatchEvent(new Event("position"));
 });

@@ -11,6 +11,11 @@ from tests.support.site import Site
 
 FITS = "box => box.scrollHeight <= box.clientHeight + 1 && box.scrollWidth <= box.clientWidth + 1"
 
+# One window's word that an earlier press failed, arriving after the other window's later press.
+CROSSED_MESSAGE = """step => new BroadcastChannel(document.querySelector("main").dataset.address)
+    .postMessage({ahead: {step, dark: false, isOffline: true}, state: {revision: 0}, pressedAt: 1})
+"""
+
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
@@ -216,6 +221,7 @@ def test_the_screens_stay_together(site, new_page):
         console.keyboard.press("b")
         for screen in (projector, hall.preview):
             expect(screen.locator("body.blackout")).to_have_count(1)
+        projector.evaluate(CROSSED_MESSAGE, step + 3)
     everyone_is_at(step + 3, *laptop, *hall.phones)
     projector.reload()
     expect(projector.locator("body.blackout")).to_have_count(1)
