@@ -235,7 +235,8 @@ def test_the_screens_stay_together(site, new_page):
     console.get_by_text("Use a phone as the remote").click()
     remote = new_page(360, 640)
     remote.goto(console.get_by_label("The pairing link").get_attribute("href"))
-    press(remote, "Use this phone")
+    with remote.expect_navigation():  # The buttons do nothing until the page's scripts have loaded.
+        press(remote, "Use this phone")
     for _ in range(2):  # The first press lifts the blackout.
         press(remote, "Next →")
     everyone_is_at(step + 4, *laptop, *hall.phones)
