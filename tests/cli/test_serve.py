@@ -49,8 +49,10 @@ def test_serve_replaces_a_killed_worker_and_ctrl_c_ends_it_and_open_streams(tmp_
         wait_until(lambda: provider.received, 60)
         (worker,) = site.children()
         with client.stream("GET", "/live/", params={"ticket": ticket}) as stream:
+            lines = stream.iter_lines()
+            assert any(ticket in line for line in lines)
             site.process.send_signal(signal.SIGINT)
-            assert ticket in stream.read().decode()
+            list(lines)  # This raises unless the stream is ended cleanly.
         assert site.process.wait(10) == 0
         assert not is_alive(worker)
 
