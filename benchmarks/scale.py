@@ -1,10 +1,9 @@
-"""The cockpit of a long log and the gradebook of a large class, each beside a tenth of itself.
+"""The gradebook of a large class, beside that of a tenth of it.
 
 Each round opens the small page ten times and the large one once, so that both meet the same machine
 and bear their share of garbage collection.
 """
 
-import json
 import os
 import tempfile
 import time
@@ -14,7 +13,7 @@ from typing import Any
 
 from course.site.startup import open_database
 
-ROUNDS = 7
+ROUNDS, STUDENTS = 7, 3000
 
 
 def seconds(client: Any, address: str, times: int) -> float:
@@ -32,16 +31,7 @@ def peak_megabytes(client: Any, address: str) -> float:
     return peak / 1e6
 
 
-def cockpits(client: Any, size: int) -> list[str]:
-    roles = ("user", "assistant")
-    log = [{"role": roles[n % 2], "content": f"Turn {n}. " + "brick " * 60} for n in range(size)]
-    posted = {
-        n: client.post("/lab/import/", {"text": json.dumps(log[:n])}) for n in (size // 10, size)
-    }
-    return [f"{response.url}?iteration={n // 2}" for n, response in posted.items()]
-
-
-def gradebooks(client: Any, size: int) -> list[str]:
+def gradebooks(size: int) -> list[str]:
     from course.classroom.models import Cohort
     from course.exercises.models import Assignment, Submission
     from course.home.demo import make_demo
@@ -67,17 +57,14 @@ def main() -> None:
 
         client = Client(SERVER_NAME="localhost")
         client.force_login(owner())
-        for pages, size in ((cockpits, 2000), (gradebooks, 3000)):
-            small, large = pages(client, size)
-            rounds = [
-                (seconds(client, small, 10), seconds(client, large, 1)) for _ in range(ROUNDS)
-            ]
-            tenth, whole = map(median, zip(*rounds, strict=True))
-            least, most = (peak_megabytes(client, address) for address in (small, large))
-            print(
-                f"{pages.__name__}, {size:,}: {whole:.2f} s and {most:.0f} MB, which is "
-                f"{whole / tenth:.1f} × the time and {most / least:.1f} × the memory"
-            )
+        small, large = gradebooks(STUDENTS)
+        rounds = [(seconds(client, small, 10), seconds(client, large, 1)) for _ in range(ROUNDS)]
+        tenth, whole = map(median, zip(*rounds, strict=True))
+        least, most = (peak_megabytes(client, address) for address in (small, large))
+        print(
+            f"{STUDENTS:,} students: {whole:.2f} s and {most:.0f} MB, which is "
+            f"{whole / tenth:.1f} × the time and {most / least:.1f} × the memory"
+        )
 
 
 if __name__ == "__main__":
