@@ -66,7 +66,7 @@ def allowed_steps(iteration: Iteration) -> dict[str, Json]:
 
 def arguments_of(text: str, protocol: Protocol) -> Json:
     """Read a call block's text. A script's is written like Python, and a log's may be any text."""
-    arguments = _object_in(text or "{}")
+    arguments = object_in(text or "{}")
     if arguments is None:
         arguments = _keywords_in(text)
     if arguments is None:
@@ -79,7 +79,7 @@ def written(call: Call) -> str:
     """A call as a person would write it."""
     if not call.tool:
         return call.arguments or call.rejection
-    if (arguments := _object_in(call.arguments or "{}")) is None:
+    if (arguments := object_in(call.arguments or "{}")) is None:
         return f"{call.tool}({call.arguments})"
     pairs = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in arguments.items())
     return f"{call.tool}({', '.join(pairs)})"
@@ -104,7 +104,8 @@ def _whole_if_possible(digits: str) -> float:
     return int(number) if number.is_integer() else number
 
 
-def _object_in(text: str) -> Json | None:
+def object_in(text: str) -> Json | None:
+    """None unless the text is one JSON object."""
     try:
         value = replace_surrogates_in(json.loads(text))
     except (ValueError, RecursionError):
@@ -118,7 +119,7 @@ def _keywords_in(text: str) -> Json | None:
         call = ast.parse(text.strip(), mode="eval").body
         if not isinstance(call, ast.Call) or call.args:
             return None
-        return _object_in(json.dumps({k.arg: ast.literal_eval(k.value) for k in call.keywords}))
+        return object_in(json.dumps({k.arg: ast.literal_eval(k.value) for k in call.keywords}))
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         return None
 

@@ -1,6 +1,5 @@
 """The forms that start a search or a fork. The button that is pressed chooses the model."""
 
-import json
 import re
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from django import forms
 
 from course.agent import resend
-from course.agent.decisions import Decision
+from course.agent.decisions import Decision, object_in
 from course.agent.estimate import WRITTEN_PER_ITERATION
 from course.agent.models import Model
 from course.classroom.models import User
@@ -243,8 +242,4 @@ def _as_a_browser_sends(text: str) -> str:
 
 
 def _is_definition(text: str) -> bool:
-    try:
-        definition = json.loads(text)
-    except (ValueError, RecursionError):
-        return False
-    return isinstance(definition, dict) and isinstance(definition.get("name"), str)
+    return isinstance((object_in(text) or {}).get("name"), str)

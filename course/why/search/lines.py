@@ -1,11 +1,11 @@
 """The lines that a search may remove from a wall, and the wall without some of them."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from course.agent.decisions import object_in
 from course.agent.resend import NO_RESULT, REMOVED, SIGNATURE, with_text
 from course.wall.blocks import Placement, Wall
 from course.wall.meter import Extent
@@ -83,7 +83,7 @@ def _extents(placement: Placement) -> Iterator[Extent]:
     if kind == "cue" or text in (NO_RESULT, REMOVED):
         return
     found: Iterator[re.Match[str]]
-    if kind in ("tool", "call") and _is_json(text):
+    if kind in ("tool", "call") and object_in(text) is not None:
         strings = _strings(text, only_descriptions=kind == "tool")
         found = (line for string in strings for line in ESCAPED_LINE.finditer(text, *string))
     else:
@@ -111,10 +111,3 @@ def _pieces(text: str, start: int, end: int, longest: int = LONGEST_LINE) -> Ite
                 yield start, found.end()
                 start = found.end()
     yield start, end
-
-
-def _is_json(text: str) -> bool:
-    try:
-        return isinstance(json.loads(text), dict)
-    except (ValueError, RecursionError):
-        return False
