@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, cast
 
 from django.db import transaction
-from django.db.models import DateTimeField, F, Field, QuerySet, Sum
+from django.db.models import DateTimeField, F, Field, Q, QuerySet, Sum
 from django.utils import timezone
 
 from course.agent import client
@@ -53,7 +53,7 @@ def settle(charge: Charge, dollars: float | None) -> None:
 
 def clear(charge_id: int) -> bool:
     """Take a charge out of the caps. False if there is none, or its call is still in flight."""
-    ended = Charge.objects.filter(id=charge_id).exclude(held_until__gt=timezone.now())
+    ended = Charge.objects.filter(id=charge_id).exclude(_in_flight(timezone.now()))
     return bool(ended.update(cleared_at=timezone.now()))
 
 
@@ -101,8 +101,12 @@ def _sums_by(field: str, **others: None) -> Sums:
     who = Parameter("who", cast("Field[Any, Any]", Charge._meta.get_field(field)))
     since, now = Parameter("began", DateTimeField()), Parameter("now", DateTimeField())
     charges = _counted_since(since).filter(**{field: who}, **others).values(amount=F("dollars"))
-    return Sums(charges.exclude(held_until__gt=now), charges.filter(held_until__gt=now))
+    return Sums(charges.exclude(_in_flight(now)), charges.filter(_in_flight(now)))
 
 
 def _counted_since(began: datetime | Parameter) -> QuerySet[Charge]:
     return Charge.objects.filter(cleared_at=None, made_at__gte=began)
+
+
+def _in_flight(now: datetime | Parameter) -> Q:
+    return Q(held_until__gt=now)
