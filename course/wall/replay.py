@@ -150,11 +150,6 @@ class Replayer:
         return len(after - before)
 
 
-def replay(transcript: Transcript, policy: Policy, price: Price = EXAMPLE_PRICE) -> Saving:
-    """Rebuild a transcript's walls under `policy`, and compare the totals."""
-    return Replayer(transcript, price).saving(policy)
-
-
 def _task_in(blocks: list[Block]) -> str:
     """The user's first and latest messages. In a long chat, all of them would be megabytes."""
     said = [block.text for block in blocks if block.kind == "user"]

@@ -11,7 +11,7 @@ from course.markup.parse import parse_lesson
 from course.markup.source import Source
 from course.wall.formats import writing
 from course.wall.policy import Policy
-from course.wall.replay import replay
+from course.wall.replay import Replayer
 from course.wall.turns import Turn, turns_of
 from tests.support.logs import read
 from tests.support.runs import act, begin, ready_to_book
@@ -147,7 +147,7 @@ def test_any_json_is_either_read_and_storable_or_refused(value):
 def test_a_policy_saves_what_it_masks():
     long = {"role": "tool", "tool_call_id": "c", "content": "rain " * 1000}
     (transcript,) = read([ASK, CHAT[1], long, CHAT[1], CHAT[2], ANSWER]).transcripts
-    assert 990 < replay(transcript, Policy(mask_after=1)).saved <= 1001
+    assert 990 < Replayer(transcript).saving(Policy(mask_after=1)).saved <= 1001
 
 
 @pytest.mark.parametrize("model", ["openai/scripted", "embedded"])

@@ -7,7 +7,7 @@ import pytest
 
 from course.wall.formats.reading import read_log
 from course.wall.policy import Policy
-from course.wall.replay import replay
+from course.wall.replay import Replayer
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "inputs" / "outside" / "logs"
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="these are not in the repository")
@@ -83,7 +83,7 @@ def test_a_compaction_empties_the_wall(name):
 def test_the_outputs_of_written_commands_are_results(agent):
     (run,) = opened(agent.format("text-actions")).transcripts
     assert (counts(run), len(of_kind(run, "result"))) == ((3, 3), 3)
-    assert replay(run, Policy(mask_after=1)).saved > 0
+    assert Replayer(run).saving(Policy(mask_after=1)).saved > 0
 
 
 def test_recorded_walls_are_shown_as_they_were_sent():
